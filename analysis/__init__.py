@@ -1,0 +1,1 @@
+"""Respondents, their responses, and reports on their errors."""

@@ -1,0 +1,1 @@
+"""Studies, their booklets, and the people who code them."""

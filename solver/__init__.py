@@ -1,0 +1,1 @@
+"""Models that take the test, and the model coder."""
