@@ -9,6 +9,8 @@ from core.drawing.sets import LADDERS
 from core.drawing.sets.kit import Maker
 
 _OPTIONS = {"A": 6, "B": 6, "C": 8, "D": 8, "E": 8}
+_JOSTLE = 3
+"""Designs fewer than this many rungs apart may change places, so that an item's name does not tell its rule."""
 
 
 def draw_booklet(seed: int, per_set: int = 12) -> list[DrawnItem]:
@@ -23,9 +25,10 @@ def plan_booklet(seed: int, per_set: int) -> Iterator[tuple[str, str, Puzzle, li
     keys = {count: _key_places(rng, count, per_set * list(_OPTIONS.values()).count(count)) for count in (6, 8)}
     for rank, (set_name, ladder) in enumerate(LADDERS.items()):
         count = _OPTIONS[set_name]
+        rungs = sorted(range(len(ladder)), key=lambda rung: rung + rng.uniform(0, _JOSTLE))
         for index in range(per_set):
             height = index / max(per_set - 1, 1)
-            puzzle, key = _make(ladder[round(height * (len(ladder) - 1))], rng)
+            puzzle, key = _make(ladder[rungs[round(height * (len(ladder) - 1))]], rng)
             options = chooser.choose(puzzle, count - 1)
             rng.shuffle(options)
             options.insert(keys[count].pop(), key)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from core.drawing.shapes import ENDLESS, Points, outline
+from core.drawing.shapes import ENDLESS, ROUNDISH, WAVY, Points, outline
 
 SHADES = ("black", "striped", "dotted", "meshed", "grey")
 """The fills other than white."""
+TONES = ("white", "grey", "black")
+"""The fills that can be told apart in a small shape."""
 
 
 class Part(NamedTuple):
@@ -33,8 +35,16 @@ class Part(NamedTuple):
 
     @property
     def form(self) -> Hashable:
-        """Equal for parts whose outlines coincide when slid together, however they came to be so."""
-        return _form(self.shape, self.size, self.tall, self.turn, self.mirrored, self.lobes)
+        """Equal for parts with one outline, wherever they are and whatever their grain."""
+        if self.shape in WAVY:
+            return self.shape, self.size, self.turn % 180
+        if self.shape in ROUNDISH and self.tall == 1:
+            return self.shape, self.size, self.lobes
+        return self._corners
+
+    @property
+    def _corners(self) -> Hashable:
+        return _snapped(self.shape, self.size, self.tall, self.turn, self.mirrored, self.lobes)
 
     @property
     def place(self) -> tuple[int, int]:
@@ -54,9 +64,17 @@ class Part(NamedTuple):
         return self.size if self.shape in ENDLESS else self.size * math.sqrt(self.tall)
 
     @property
+    def grain(self) -> Hashable:
+        """How stripes slant, a wave first bends or a star's points lie: too slight a thing to judge by."""
+        return self._corners, self.slant
+
+    @property
     def slant(self) -> int:
         """The direction of any stripes, which turn with their part."""
         return (self.turn + (45 if self.mirrored else 135)) % 180 if self.fill == "striped" else 0
+
+    def upright(self) -> "Part":
+        return self._replace(turn=0)
 
     def moved(self, by: complex) -> "Part":
         return self._replace(at=self.at + by)
@@ -74,12 +92,18 @@ class Figure:
 
     @cached_property
     def look(self) -> Hashable:
-        """Equal for figures that look the same, leaving aside which way their stripes run."""
+        """Equal for figures that look the same, leaving aside their grain."""
         return frozenset(part.look for part in self.parts), self.negative
 
     @cached_property
     def exact_look(self) -> Hashable:
-        return frozenset((part.look, part.slant) for part in self.parts), self.negative
+        return frozenset((part.look, part.grain) for part in self.parts), self.negative
+
+    @cached_property
+    def traits(self) -> frozenset[Hashable]:
+        """What a glance takes in."""
+        of_parts = (trait for part in self.parts for trait in (part.shape, part.fill, part.size, ("turn", part.turn)))
+        return frozenset((*of_parts, ("count", len(self.parts)), ("negative", self.negative)))
 
     @cached_property
     def turnings(self) -> tuple["Figure", ...]:
@@ -136,6 +160,6 @@ def _posed(shape: str, size: float, tall: float, turn: int, mirrored: bool, lobe
 
 
 @lru_cache(maxsize=8192)
-def _form(shape: str, size: float, tall: float, turn: int, mirrored: bool, lobes: int) -> Hashable:
+def _snapped(shape: str, size: float, tall: float, turn: int, mirrored: bool, lobes: int) -> Hashable:
     points = _posed(shape, size, tall, turn, mirrored, lobes)
     return frozenset((_snap(point.real), _snap(point.imag)) for point in points.tolist())

@@ -32,8 +32,8 @@ class Option(NamedTuple):
 class Puzzle:
     cells: tuple[Figure, ...]
     key: Figure
-    variants: tuple[Figure, ...] = ()
-    """Other figures of the same design, which make plausible distracters."""
+    lures: tuple[Figure, ...] = ()
+    """What someone who has grasped only part of the rule might choose."""
     pattern: tuple[Figure, ...] = ()
     """Every patch of a continuous pattern."""
 

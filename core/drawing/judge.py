@@ -4,14 +4,15 @@ Where careful raters could fairly disagree there is no verdict, and such a figur
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from core.codebook import NONE
-from core.drawing.figures import Figure, Part, parts_of
-from core.drawing.shapes import ENDLESS, LOBED
+from core.drawing.figures import Figure, Part, figure, parts_of
+from core.drawing.shapes import ENDLESS, LOBED, STROKES, WAVY
 
-_CLEARLY_LARGER = 1.18
+_LARGER_THAN_ALL, _LARGER_THAN_ITS_LIKE = 1.18, 1.65
+"""How many times larger a part must be to count as a maximum."""
 _SLIGHT_SHIFT = 0.4
 _BESIDE = ("to the left of the blank", "above the blank", "one up and one left from the blank")
 _PLACES = {
@@ -25,38 +26,52 @@ class Verdict(NamedTuple):
     reason: str
 
 
+Model = tuple[Figure, Verdict]
+"""A figure, and the verdict on any option that looks like it."""
+
+_UNRELATED = Verdict(NONE, "No single change of fill, turn, layout, size or number makes it from the key.")
+
+
 def against_matrix(option: Figure, cells: Sequence[Figure]) -> Verdict | None:
     """Kind I."""
     if not option.parts:
         return Verdict(4, f"It is entirely {'black' if option.negative else 'white'}.")
-    beside = (2, 1, 0) if len(cells) == 3 else (7, 5, 4)
-    copies = [
-        (index, Verdict(code, f"It copies the cell {_BESIDE[code - 1]}.")) for code, index in enumerate(beside, 1)
-    ]
-    places = _PLACES[len(cells)]
-    copies += [
-        (index, Verdict(8, f"It copies the {place} cell, which does not touch the blank."))
-        for index, place in enumerate(places)
-    ]
-    for index, verdict in copies:
-        if option.look == cells[index].look:
-            return verdict if option.exact_look == cells[index].exact_look else None
-    if verdict_of_difference := _difference(option, cells):
-        return None if option.negative else verdict_of_difference
-    turned = [
-        (each, place)
-        for cell, place in zip(cells, places, strict=True)
-        for each in cell.turnings
-        if each.look == option.look
-    ]
-    for each, place in turned:
-        if each.exact_look == option.exact_look:
-            return Verdict(9, f"It is the {place} cell, turned or mirrored.")
-    if turned or any(_oddly_large(part, parts_of(cells)) for part in option.parts):
+    # A copy has nothing that the cells lack, so trying 8 before 5, 6 and 7 changes nothing.
+    if copies := _matches(option, _copies(cells)):
+        return _exact(option, copies)
+    if difference := _difference(option, cells):
+        return None if option.negative else difference
+    if turned := _matches(option, _turnings(cells)):
+        return _exact(option, turned)
+    if any(_is_half_new(part, parts_of(cells)) for part in option.parts):
         return None
     if option.negative:
         return Verdict(10, "It is a negative, made from what the cells hold.")
     return Verdict(10, "It changes or mixes what the cells hold, but is no cell copied or turned.")
+
+
+def _matches(option: Figure, models: Iterable[Model]) -> list[Model]:
+    return [(model, verdict) for model, verdict in models if model.look == option.look]
+
+
+def _exact(option: Figure, matches: Sequence[Model]) -> Verdict | None:
+    """The first verdict, unless only the grain stands between the option and it."""
+    first = matches[0][1].code
+    return next((each for model, each in matches if each.code == first and model.exact_look == option.exact_look), None)
+
+
+def _copies(cells: Sequence[Figure]) -> Iterator[Model]:
+    beside = (2, 1, 0) if len(cells) == 3 else (7, 5, 4)
+    for code, (index, place) in enumerate(zip(beside, _BESIDE, strict=True), 1):
+        yield cells[index], Verdict(code, f"It copies the cell {place}.")
+    for cell, place in zip(cells, _PLACES[len(cells)], strict=True):
+        yield cell, Verdict(8, f"It copies the {place} cell, which does not touch the blank.")
+
+
+def _turnings(cells: Sequence[Figure]) -> Iterator[Model]:
+    for cell, place in zip(cells, _PLACES[len(cells)], strict=True):
+        verdict = Verdict(9, f"It is the {place} cell, turned or mirrored.")
+        yield from ((turned, verdict) for turned in cell.turnings)
 
 
 def _difference(option: Figure, cells: Sequence[Figure]) -> Verdict | None:
@@ -67,22 +82,26 @@ def _difference(option: Figure, cells: Sequence[Figure]) -> Verdict | None:
     if not foreign and len(option.parts) > max(len(cell.parts) for cell in cells):
         return Verdict(5, "It lays parts of the cells together, and has more of them than any one cell.")
     for part in option.parts:
-        if part.shape in shapes and part.bulk > _CLEARLY_LARGER * _largest(part, seen):
-            return Verdict(6, f"Its {part.shape} goes beyond any in the matrix in size.")
+        if part.shape in shapes and _is_maximal(part, seen):
+            return Verdict(6, f"Its {part.shape} is far larger than any in the matrix.")
         if part.shape in shapes and part.lobes > max(other.lobes for other in seen if other.shape == part.shape):
             return Verdict(6, f"Its {part.shape} is more complex than any in the matrix.")
     return Verdict(7, f"It has {foreign[0]}.") if foreign else None
 
 
-def _largest(part: Part, seen: Sequence[Part]) -> float:
-    if part.shape in ENDLESS:
-        return max(other.bulk for other in seen if other.shape == part.shape)
-    return max(other.bulk for other in seen if other.shape not in ENDLESS)
+def _is_maximal(part: Part, seen: Sequence[Part]) -> bool:
+    like = max(other.bulk for other in seen if other.shape == part.shape)
+    bulks = [other.bulk for other in seen if other.shape not in (*STROKES, *ENDLESS)]
+    if part.shape in (*STROKES, *ENDLESS) or part.bulk <= _LARGER_THAN_ALL * max(bulks):
+        return part.bulk > _LARGER_THAN_ITS_LIKE * like and part.bulk not in bulks
+    return True
 
 
-def _oddly_large(part: Part, seen: Sequence[Part]) -> bool:
-    """Larger than its shape ever is, at a size of its own: some would call that a maximum, and some would not."""
-    return all(part.bulk > other.bulk if other.shape == part.shape else part.bulk != other.bulk for other in seen)
+def _is_half_new(part: Part, seen: Sequence[Part]) -> bool:
+    """A little larger than its like, or the only bare outline: some would call that a difference, and some not."""
+    larger = all(part.bulk > other.bulk if other.shape == part.shape else part.bulk != other.bulk for other in seen)
+    fills = {other.fill for other in seen if other.shape not in STROKES}
+    return larger or (part.shape not in STROKES and part.fill not in fills)
 
 
 def against_key(option: Figure, key: Figure) -> Verdict | None:
@@ -93,25 +112,25 @@ def against_key(option: Figure, key: Figure) -> Verdict | None:
 
     if option.look == key.look:
         return None
-    if option.exact_look == key.inverted().exact_look:
-        return Verdict(11, "It is the key with black and white exchanged.")
+    if option.look == key.inverted().look:
+        return _exact(option, [(key.inverted(), Verdict(11, "It is the key with black and white exchanged."))])
     if option.negative or not option.parts:
         return _UNRELATED
     if same(lambda part: (part.form, part.place)):
-        return (
-            None
-            if _swaps_black_and_white(option, key)
-            else Verdict(12, "It has the key's outlines, filled differently.")
-        )
-    if turned := [each for each in key.turnings if each.look == option.look]:
-        exact = any(each.exact_look == option.exact_look for each in turned)
-        return Verdict(13, "It is the key, turned or mirrored.") if exact else None
+        refilled = Verdict(12, "It has the key's outlines, filled differently.")
+        return None if _swaps_black_and_white(option, key) else refilled
+    if same(_straightened) and not same(lambda part: part.shape):
+        return Verdict(12, "It is the key with lines drawn in another style.")
+    verdict = Verdict(13, "It is the key, turned or mirrored.")
+    if turned := _matches(option, ((each, verdict) for each in key.turnings)):
+        return _exact(option, turned)
     if same(lambda part: (part.kind, part.size, part.tall, part.lobes)):
         return Verdict(14, "It has just the key's elements, arranged differently.")
     return _resized(option, key) if same(lambda part: part.kind) else _recounted(option, key)
 
 
-_UNRELATED = Verdict(NONE, "No single change of fill, turn, layout, size or number makes it from the key.")
+def _straightened(part: Part) -> Hashable:
+    return (part._replace(shape="rule") if part.shape in WAVY else part).look
 
 
 def _swaps_black_and_white(option: Figure, key: Figure) -> bool:
@@ -138,29 +157,31 @@ def _resized(option: Figure, key: Figure) -> Verdict | None:
 
 
 def _recounted(option: Figure, key: Figure) -> Verdict | None:
-    fewer, more = sorted((option, key), key=lambda each: len(each.parts))
-    few, many = ({part.look: part for part in each.parts} for each in (fewer, more))
-    lost = [part for look, part in many.items() if look not in few]
-    kinds = {part.kind for part in fewer.parts}
-    moved = [part for look, part in few.items() if look not in many]
-    if len(few) < len(many) and all(part.kind in kinds for part in lost):
-        changed = {part.kind for part in lost}
-        if not moved or (len(changed) == 1 and _slides_into(fewer, more, changed.pop())):
-            return Verdict(16, f"It repeats the key's elements, but has {'fewer' if fewer is option else 'more'}.")
-    if moved:
+    """For an option whose shapes and fills are not the key's, or not in the same numbers."""
+    mine, keys = _by_kind(option), _by_kind(key)
+    shared = mine.keys() & keys.keys()
+    if not shared or not all(_differ_in_number_alone(mine[kind], keys[kind]) for kind in shared):
         return _UNRELATED
-    missing = list(dict.fromkeys(part.shape for part in lost if part.kind not in kinds))
-    if len({part.kind for part in lost}) > 1:
-        return _UNRELATED if fewer is key else None
-    return Verdict(17, f"It is the key with a part left out: the {missing[0]}.") if fewer is option else None
+    missing, added = keys.keys() - shared, mine.keys() - shared
+    if not missing and not added:
+        return Verdict(16, "It has the key's elements, in different numbers.")
+    if (missing and added) or len(added) > 1:
+        return _UNRELATED
+    rest = figure(*(part for part in key.parts if part.kind in shared))
+    if len(missing) == 1 and rest.look == option.look and 2 * len(rest.parts) >= len(key.parts):
+        [(shape, _)] = missing
+        plural = "" if len(key.parts) - len(rest.parts) == 1 else "es" if shape.endswith(("s", "ch")) else "s"
+        return Verdict(17, f"It is the key with a part left out: the {shape}{plural}.")
+    return None
 
 
-def _slides_into(fewer: Figure, more: Figure, kind: tuple[str, str]) -> bool:
-    """Whether a slight shift of the repeated elements lays all of one figure on part of the other."""
-    looks = {part.look for part in more.parts}
-    first = next(part for part in fewer.parts if part.kind == kind)
-    return any(
-        all((part.moved(shift) if part.kind == kind else part).look in looks for part in fewer.parts)
-        for shift in (other.at - first.at for other in more.parts)
-        if abs(shift) <= _SLIGHT_SHIFT
-    )
+def _by_kind(whole: Figure) -> dict[tuple[str, str], list[Part]]:
+    return {part.kind: [other for other in whole.parts if other.kind == part.kind] for part in whole.parts}
+
+
+def _differ_in_number_alone(one: Sequence[Part], other: Sequence[Part]) -> bool:
+    """Whether the smaller group lies on part of the larger, with a slight shift at most."""
+    fewer, more = sorted((one, other), key=len)
+    looks = {part.look for part in more}
+    shifts = (part.at - fewer[0].at for part in more)
+    return any(all(part.moved(by).look in looks for part in fewer) for by in shifts if abs(by) <= _SLIGHT_SHIFT)

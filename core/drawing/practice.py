@@ -1,6 +1,6 @@
 """The items of the training round, which between them show every criterion."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from core.drawing.figures import BLACK, WHITE, Figure, Part, figure, repeat
 from core.drawing.items import DrawnItem, Puzzle, draw_item
@@ -11,12 +11,8 @@ Lesson = tuple[Puzzle, Sequence[Figure]]
 def draw_practice() -> list[DrawnItem]:
     return [
         draw_item(f"P{number}", "P", puzzle, [option for option in map(puzzle.option, figures) if option], 0.1)
-        for number, (puzzle, figures) in enumerate(_lessons(), 1)
+        for number, (puzzle, figures) in enumerate((_badges(), _signposts(), _shelves(), _lamps(), _pendants()), 1)
     ]
-
-
-def _lessons() -> Iterator[Lesson]:
-    yield from (_badges(), _signposts(), _shelves(), _lamps(), _beads())
 
 
 def _badges() -> Lesson:
@@ -43,7 +39,7 @@ def _shelves() -> Lesson:
         return figure(*repeat(Part(shape, 0.22, fill), count, 0.58), Part("line", 0.85, at=0.36j))
 
     *cells, key = (shelf(shape, count) for shape in ("heart", "square", "triangle") for count in (3, 1, 2))
-    bare, odd = figure(*key.parts[:-1]), shelf("crescent", 1, "white")
+    bare, odd = figure(*key.parts[:-1]), shelf("crescent", 3, "grey")
     return Puzzle(tuple(cells), key), (
         cells[0],
         bare,
@@ -51,7 +47,7 @@ def _shelves() -> Lesson:
         WHITE,
         odd,
         key,
-        shelf("triangle", 2, "white"),
+        shelf("triangle", 2, "grey"),
         cells[5],
     )
 
@@ -66,11 +62,11 @@ def _lamps() -> Lesson:
     return Puzzle(cells, key), (union, beside, huge, figure(stand), key, cells[0].inverted())
 
 
-def _beads() -> Lesson:
-    def beads(shape: str, fill: str, size: float = 0.3) -> Figure:
-        return figure(Part(shape, size, fill), *repeat(Part("line", 0.12), 2, 1.64))
+def _pendants() -> Lesson:
+    def pendant(shape: str, fill: str, size: float = 0.42) -> Figure:
+        return figure(Part(shape, size, fill, 0.15j), Part("line", 0.16, at=-0.7j, turn=90))
 
-    shapes, fills = ("flag", "diamond", "boot"), ("white", "black", "dotted")
-    *cells, key = (beads(shape, fill, 0.4) for shape in shapes for fill in fills)
-    others = cells[4], beads("diamond", "black", 0.72), cells[1].turned(90), cells[0], key.turned(180)
-    return Puzzle(tuple(cells), key), (*others[:2], key, *others[2:], beads("boot", "dotted", 0.66), cells[5])
+    fills = ("white", "black", "striped")
+    *cells, key = (pendant(shape, fill) for shape in ("flag", "circle", "boot") for fill in fills)
+    others = cells[4], pendant("circle", "black", 0.68), cells[1].turned(90), cells[0], key.turned(180)
+    return Puzzle(tuple(cells), key), (*others[:2], key, *others[2:], pendant("boot", "striped", 0.22), cells[5])

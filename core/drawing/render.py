@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw
 
 from core.drawing.figures import Figure, Part
@@ -42,8 +43,8 @@ def render_pattern(tiles: Sequence[Figure]) -> Image.Image:
     for index, tile in enumerate(tiles):
         whole.paste(render(tile), (index % across * SIDE, index // across * SIDE))
     tab = Image.new("LA", (2 * _CANVAS, _CANVAS))
-    box, rounded = (0, 0, _CANVAS * 4 // 3, _CANVAS - 1), (False, True, True, False)
-    ImageDraw.Draw(tab).rounded_rectangle(box, _CANVAS // 3, (255, 255), (0, 255), _PEN, corners=rounded)
+    box, rounded = (0, 0, _CANVAS * 5 // 4, _CANVAS - 1), (False, True, True, False)
+    ImageDraw.Draw(tab).rounded_rectangle(box, _CANVAS // 4, (255, 255), (0, 255), _PEN, corners=rounded)
     tab = tab.reduce(_FINE)
     whole.paste(tab.getchannel("L"), (2 * SIDE, 2 * SIDE), tab.getchannel("A"))
     whole = whole.crop((SIDE // 3, SIDE * 5 // 6, SIDE * 11 // 3, SIDE * 13 // 4))
@@ -77,8 +78,9 @@ def _texture(fill: str, slant: int) -> Image.Image:
     """Centred on the cell, so that turning a figure turns its texture exactly."""
     y, x = np.indices((_CANVAS, _CANVAS)) - (_CANVAS - 1) / 2
 
-    def off(position: np.ndarray) -> np.ndarray:
-        return np.asarray(abs((position + _PITCH / 2) % _PITCH - _PITCH / 2))
+    def off(position: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The distance to the nearest of evenly spaced lines."""
+        return abs((position + _PITCH / 2) % _PITCH - _PITCH / 2)
 
     if fill == "dotted":
         ink = np.hypot(off(x), off(y)) < 6.5

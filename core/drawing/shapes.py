@@ -14,17 +14,20 @@ PLAIN = ("circle", "square", "triangle", "diamond", "cross", "star", "heart", "h
 POINTED = ("arrow", "drop", "chevron", "tee", "crescent")
 HANDED = ("flag", "boot", "sail", "hook")
 """Shapes that differ from their mirror images."""
-ENDLESS = ("rule", "wave", "zigzag", "band")
+WAVY = ("wave", "zigzag")
+ENDLESS = ("rule", *WAVY, "band")
 """Shapes that run right across a patch of pattern."""
-STROKES = ("line", "arc", "rule", "wave", "zigzag")
+STROKES = ("line", "arc", "rule", *WAVY)
 """Shapes with no inside."""
 LOBED = ("star", "flower")
+ROUNDISH = (*LOBED, "hexagon")
+"""Shapes that look much the same however they are turned."""
 
 _OVERRUN = 1.5
 _CORNERS = {
     "square": (-0.85 - 0.85j, 0.85 - 0.85j, 0.85 + 0.85j, -0.85 + 0.85j),
     "triangle": (-1j, 1 + 0.75j, -1 + 0.75j),
-    "diamond": (-1.1j, 0.9, 1.1j, -0.9),
+    "diamond": (-1.18j, 0.9, 1.18j, -0.9),
     "hourglass": (-0.8 - 0.9j, 0.8 - 0.9j, 0.2, 0.8 + 0.9j, -0.8 + 0.9j, -0.2),
     "arrow": (-1j, 0.75 - 0.05j, 0.3 - 0.05j, 0.3 + 1j, -0.3 + 1j, -0.3 - 0.05j, -0.75 - 0.05j),
     "chevron": (-1j, 0.8 + 0.85j, 0.3j, -0.8 + 0.85j),
@@ -64,10 +67,10 @@ def outline(shape: str, lobes: int) -> Points:
         "heart": np.sin(angle) ** 3 - 1j * (dip + 2.5) / 16,
         "arch": np.append(_arc(180, 360) * 0.85 - 0.05j, [0.85 + 0.9j, -0.85 + 0.9j]),
         "drop": np.append(_arc(-30, 210) * 0.68 + 0.32j, -1.04j),
-        "crescent": np.append(_arc(150, 390), (_arc(50, -230) * 0.62 + 0.3j)[4:-4]),
+        "crescent": np.append(_arc(140, 400), (_arc(14, -194) * 0.79 + 0.45j)[1:-1]) + 0.15j,
         "petal": np.cos(angle) + 1j * np.sin(angle) * abs(np.sin(angle)),
-        "arc": _arc(225, 315, 18),
-        "wave": along + 1j * np.cos(along * 3 * np.pi),
+        "arc": _arc(237, 303, 18),
+        "wave": along + 1j * np.cos(along * 2 * np.pi),
         "zigzag": along[::6] + 1j * np.cos(along[::6] * 4 * np.pi),
     }
     return np.asarray(curves[shape], dtype=complex)

@@ -18,10 +18,9 @@ def gaining(kit: Kit, which: int, changed: int) -> Figure:
 
 def quarters(kit: Kit, which: int, changed: int) -> Figure:
     """The four cells make one symmetrical whole."""
-    corner = figure(
-        Part(kit.handed[0], 0.5, kit.fills[0], 0.2 + 0.2j, kit.turn), Part(kit.shapes[0], 0.16, "black", -0.6 - 0.6j)
-    )
-    return corner.turned(180 * which, mirror=which != changed)
+    row = changed if kit.transposed else which
+    motif = Part(kit.handed[0], 0.48, kit.fills[0], 0.15 + 0.15j, kit.turn)
+    return figure(motif, Part(kit.shapes[0], 0.16, "black", -0.62 - 0.62j)).turned(180 * row, mirror=which != changed)
 
 
 def shrinking(kit: Kit, which: int, changed: int) -> Figure:
@@ -37,8 +36,8 @@ def mirroring(kit: Kit, which: int, changed: int) -> Figure:
 
 
 def escaping(kit: Kit, which: int, changed: int) -> Figure:
-    mark = Part(kit.marks[which], 0.18, "black", 0.73 * changed * kit.step * kit.way)
-    return figure(Part(kit.frames[which], 0.44), mark)
+    mark = Part(kit.marks[which], 0.17, "black", 0.74 * changed * kit.step * kit.way)
+    return figure(Part(kit.frames[which], 0.42), mark)
 
 
 def turning(kit: Kit, which: int, changed: int) -> Figure:
@@ -62,8 +61,8 @@ def inside_out(kit: Kit, which: int, changed: int) -> Figure:
 def scattering(kit: Kit, which: int, changed: int) -> Figure:
     """The middle shape and the four about it change roles."""
     pair = kit.shapes[2 * which : 2 * which + 2]
-    spots = around(Part(pair[1 - changed], 0.16, kit.tones[1], -0.7j), 4)
-    upright = (spot.turned(45 * changed)._replace(turn=0) for spot in spots)
+    spots = around(Part(pair[1 - changed], 0.16, kit.tones[1], -0.66j), 4)
+    upright = (spot.turned(45 * changed).upright() for spot in spots)
     return figure(Part(pair[changed], 0.3, kit.tones[0]), *upright)
 
 

@@ -14,13 +14,13 @@ Chosen = frozenset[int]
 Operation = Callable[[Chosen, Chosen], Chosen]
 
 _RIVALS: tuple[Operation, ...] = (or_, and_, xor, sub, lambda a, b: b - a, lambda a, _: a, lambda _, b: b)
-"""Every piece-by-piece rule, other than those that give nothing or make something from nothing."""
+"""Every piece-by-piece rule, except those that give nothing or make something from nothing."""
 
 
 def emblem(kit: Kit) -> Pieces:
-    corners = array(Part(kit.marks[1], 0.13, "black"), 2, 2, 1.5)
-    arms = around(Part("line", 0.15, at=0.78), 4)
-    return [[], [Part(kit.frames[0], 0.52)], [Part(kit.marks[0], 0.22, kit.shades[0])], corners, arms]
+    corners = array(Part(kit.marks[1], 0.14, "black"), 2, 2, 1.26)
+    arms = around(Part("line", 0.13, at=0.68), 4)
+    return [[], [Part(kit.frames[0], 0.44)], [Part(kit.marks[0], 0.18, kit.tones[0])], corners, arms]
 
 
 def symbols(kit: Kit) -> Pieces:
@@ -48,15 +48,8 @@ def window(kit: Kit) -> Pieces:
 
 
 def rosette(kit: Kit) -> Pieces:
-    arcs, spots = around(Part("arc", 0.8), 4), around(Part(kit.marks[0], 0.15, "black", 0.5j), 4)
-    return [
-        [Part(kit.frames[0], 0.18)],
-        arcs[::2],
-        arcs[1::2],
-        spots[::2],
-        spots[1::2],
-        around(Part("line", 0.18, at=0.5).turned(45), 4),
-    ]
+    arcs, spots = around(Part("arc", 0.82), 4), around(Part(kit.marks[0], 0.15, "black", 0.53j), 4)
+    return [[], [Part(kit.frames[0], 0.22, kit.tones[0])], arcs[::2], arcs[1::2], spots[::2], spots[1::2]]
 
 
 def pegs(kit: Kit) -> Pieces:
@@ -82,10 +75,10 @@ def _operated(vocabulary: Callable[[Kit], Pieces], operation: Operation) -> Make
                     return [first, second, third]
 
         grid = row() + row() + row()
-        while len(set(grid)) < 8 or not _has_one_answer(grid):
+        while len(set(grid)) < 9 or len(grid[8]) == len(pieces) or not _has_one_answer(grid):
             grid = row() + row() + row()
-        variants = [*(rival(grid[6], grid[7]) for rival in _RIVALS), *(grid[8] ^ some() for _ in range(6))]
-        return Puzzle(tuple(map(drawn, grid[:8])), drawn(grid[8]), tuple(drawn(each) for each in variants if each))
+        lures = [*(rival(grid[6], grid[7]) for rival in _RIVALS), *(grid[8] ^ {piece} for piece in range(len(pieces)))]
+        return Puzzle(tuple(map(drawn, grid[:8])), drawn(grid[8]), tuple(drawn(each) for each in lures if each))
 
     return make
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from itertools import product
+from operator import ne
 from random import Random
 
 from core.drawing.figures import Figure, Part, around, figure, heading, repeat
@@ -17,7 +18,7 @@ def filled(kit: Kit, shape: int, fill: int, size: int) -> Figure:
 
 
 def framed(kit: Kit, frame: int, mark: int, tone: int) -> Figure:
-    return figure(Part(kit.frames[frame], 0.66), Part(kit.marks[mark], 0.27, kit.tones[tone]))
+    return figure(Part(kit.frames[frame], 0.66), Part(kit.marks[mark], 0.25, kit.tones[tone]))
 
 
 def counted(kit: Kit, count: int, shape: int, tone: int) -> Figure:
@@ -41,8 +42,8 @@ def crossed(kit: Kit, frame: int, slope: int, count: int) -> Figure:
 
 
 def crowned(kit: Kit, centre: int, count: int, mark: int) -> Figure:
-    spots = around(Part(kit.marks[mark], 0.16, "black", -0.7j), count + 2)
-    return figure(Part(kit.frames[centre], 0.34, kit.textures[0]), *(spot._replace(turn=0) for spot in spots))
+    spots = around(Part(kit.marks[mark], 0.16, "black", -0.66j), count + 2)
+    return figure(Part(kit.frames[centre], 0.32, kit.textures[0]), *(spot.upright() for spot in spots))
 
 
 def tagged(kit: Kit, frame: int, corner: int, fill: int) -> Figure:
@@ -56,13 +57,16 @@ def _permuted(design: Callable[[Kit, int, int, int], Figure], *schemes: str) -> 
         steps = [_SCHEMES[scheme] for scheme in schemes]
         orders = [[0] if scheme == "fixed" else rng.sample(range(3), 3) for scheme in schemes]
 
-        def cell(row: int, column: int) -> Figure:
+        def values(row: int, column: int) -> list[int]:
             row = 2 - row if kit.transposed else row
             places = ((row * down + column * across) % 3 for down, across in steps)
-            return design(kit, *(order[place] for order, place in zip(orders, places, strict=True)))
+            return [order[place] for order, place in zip(orders, places, strict=True)]
 
-        *cells, key = (cell(row, column) for row in range(3) for column in range(3))
-        return Puzzle(tuple(cells), key, tuple(design(kit, *values) for values in product(*orders)))
+        *cells, key = (design(kit, *values(row, column)) for row in range(3) for column in range(3))
+        right = values(2, 2)
+        near = (each for each in product(*orders) if sum(map(ne, each, right)) == 1)
+        lures = [design(kit, *each) for each in near]
+        return Puzzle(tuple(cells), key, tuple(rng.sample(lures, 1 + (len(lures) > 4))))
 
     return make
 

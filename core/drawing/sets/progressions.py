@@ -13,17 +13,20 @@ def growing(kit: Kit, line: int, step: int) -> Figure:
 
 
 def arrays(kit: Kit, line: int, step: int) -> Figure:
-    return figure(*array(Part(kit.shapes[0], 0.19, kit.tones[0]), line + 1, step + 1, 0.54))
+    rows = line + 1 if kit.way > 0 else 3 - line
+    return figure(*array(Part((kit.shapes, kit.pointed)[kit.extra][0], 0.2, kit.tones[0]), rows, step + 1, 0.56))
 
 
 def nesting(kit: Kit, line: int, step: int) -> Figure:
-    rings = (Part(kit.frames[line], size) for size in (0.4, 0.6, 0.8)[: step + 1])
+    rings = (Part(kit.frames[line], size) for size in (0.38, 0.57, 0.76)[: step + 1])
     return figure(Part(kit.marks[line], 0.16, "black"), *rings)
 
 
 def stretching(kit: Kit, line: int, step: int) -> Figure:
-    width, height = (0.26, 0.48, 0.74)[step], (0.26, 0.48, 0.74)[line]
-    return figure(Part(kit.frames[0], width, kit.fills[0], tall=height / width))
+    lengths = (0.26, 0.48, 0.74)
+    width, height = lengths[step], lengths[:: kit.way][line]
+    shape = next(shape for shape in kit.shapes if shape in ("circle", "square", "cross", "triangle", "heart"))
+    return figure(Part(shape, width, kit.fills[0], tall=height / width))
 
 
 def parting(kit: Kit, line: int, step: int) -> Figure:
@@ -32,7 +35,7 @@ def parting(kit: Kit, line: int, step: int) -> Figure:
 
 
 def sprouting(kit: Kit, line: int, step: int) -> Figure:
-    return figure(Part("star" if kit.way > 0 else "flower", 0.62, kit.fills[line], lobes=4 + step))
+    return figure(Part("star" if kit.way > 0 else "flower", 0.62, kit.fills[line], lobes=4 + kit.extra + step))
 
 
 def swinging(kit: Kit, line: int, step: int) -> Figure:
@@ -52,7 +55,7 @@ def darkening(kit: Kit, line: int, step: int) -> Figure:
 
 def orbiting(kit: Kit, line: int, step: int) -> Figure:
     moon = Part(kit.marks[0], 0.15, "black", 0.76 * heading(kit.turn + 45 + 90 * kit.way * (line + step)))
-    return figure(Part(kit.frames[line], (0.2, 0.3, 0.42)[step], kit.textures[0].replace("dotted", "white")), moon)
+    return figure(Part(kit.frames[line], (0.2, 0.3, 0.42)[step], kit.tones[0]), moon)
 
 
 def clockwork(kit: Kit, line: int, step: int) -> Figure:
