@@ -16,6 +16,8 @@ COMMANDS = {
     "suggest": "print a codes table made by the model",
     "agreement": "print agreement statistics for a table of ratings",
     "report": "write an error report from codes and responses",
+    "web": "run only the web app, under gunicorn",
+    "worker": "run only a worker",
     "backup": "save all data to one file",
     "restore": "bring a backup back",
     "manage": "run a Django management command",

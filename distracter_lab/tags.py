@@ -1,0 +1,24 @@
+"""Template tags that every page has."""
+
+from django import template
+from django.template import RequestContext
+from django.urls import reverse
+from django.utils.html import format_html
+
+from core.codebook import CRITERIA, NONE
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def section_link(context: RequestContext, url_name: str, label: str, exact: bool = False) -> str:
+    """A link in a study's menu, marked when the page lies under it."""
+    url = reverse(url_name, args=[context["study"].pk])
+    here = context.request.path == url if exact else context.request.path.startswith(url)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
+
+
+@register.filter
+def criterion(code: int | None) -> str:
+    """`5 Union`, `None` or `Not coded`."""
+    return "Not coded" if code is None else "None" if code == NONE else f"{code} {CRITERIA[code].name}"

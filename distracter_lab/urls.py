@@ -1,0 +1,32 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from distracter_lab import views
+from raters.studies.urls import site_patterns
+
+study_pages: list[URLPattern | URLResolver] = [
+    path("", views.study, name="study"),
+    path("", include("raters.studies.urls")),
+    path("", include("raters.jobs.urls")),
+    path("", include("raters.booklets.urls")),
+    path("", include("raters.coding.urls")),
+    path("", include("analysis.urls")),
+    path("", include("solver.urls")),
+]
+
+study_routes = [
+    path("", include("raters.jobs.api")),
+    path("", include("raters.booklets.api")),
+    path("", include("raters.coding.api")),
+    path("", include("analysis.api")),
+    path("", include("solver.api")),
+]
+
+urlpatterns = [
+    path("", views.studies, name="studies"),
+    path("healthz", views.health, name="health"),
+    *site_patterns,
+    path("studies/<int:study_id>/", include(study_pages)),
+    path("api/studies/<int:study_id>/", include(study_routes)),
+]
+
+handler500 = "distracter_lab.middleware.server_error"

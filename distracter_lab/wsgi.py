@@ -1,0 +1,16 @@
+import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "distracter_lab.settings")
+_django = get_wsgi_application()
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    # An https public URL means that a proxy ends TLS. Taking it from the setting needs no forwarded headers.
+    if settings.HTTPS:
+        environ["wsgi.url_scheme"] = "https"
+    return _django(environ, start_response)

@@ -1,0 +1,1 @@
+"""The blind passes, agreement, negotiation and adjudication."""

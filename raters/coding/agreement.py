@@ -1,0 +1,121 @@
+"""A study's agreement figures."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from core.codebook import CODES, CRITERIA, NONE, Kind
+from raters.coding.layers import Unit, load_units
+from raters.coding.models import Layer
+from raters.coding.statistics import (
+    Counts,
+    Estimate,
+    Statistic,
+    cohen_kappa,
+    estimate,
+    fleiss_kappa,
+    percent_agreement,
+    statistics_for,
+)
+from raters.studies.models import Membership, Phase, Study
+
+LAYERS = (Layer.INITIAL, Layer.NEGOTIATED)
+NAMES = {
+    "percent_agreement": "Percent agreement",
+    "cohen_kappa": "Cohen’s κ",
+    "fleiss_kappa": "Fleiss’ κ",
+    "krippendorff_alpha": "Krippendorff’s α",
+    "gwet_ac1": "Gwet’s AC1",
+}
+Category = Callable[[int], Hashable]
+
+
+def by_criterion(code: int) -> Hashable:
+    return code
+
+
+def by_error_type(code: int) -> Hashable:
+    return code if code == NONE else CRITERIA[code].error_type
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One statistic, before and after negotiation. Afterwards it measures consensus, not reliability."""
+
+    statistic: str
+    raters: str
+    """The pair, for Cohen's κ among more than two raters."""
+    initial: Estimate
+    negotiated: Estimate
+
+    @property
+    def name(self) -> str:
+        return NAMES[self.statistic] + (f", {self.raters}" if self.raters else "")
+
+    @property
+    def is_percent(self) -> bool:
+        return self.statistic == percent_agreement.__name__
+
+
+class Comparison:
+    """Some units of one kind, as a set of raters coded them."""
+
+    def __init__(self, units: Sequence[Unit], raters: Sequence[Membership], category: Category = by_criterion) -> None:
+        self.units, self.raters, self.category = units, raters, category
+        self._counts = {layer: Counts.of(self.ratings(layer)) for layer in LAYERS}
+
+    def ratings(self, layer: Layer) -> list[list[Hashable | None]]:
+        rows = ([getattr(unit.positions.get(rater.pk), layer, None) for rater in self.raters] for unit in self.units)
+        return [[None if code is None else self.category(code) for code in row] for row in rows]
+
+    def figure(self, statistic: Statistic, raters: str = "") -> Figure:
+        items = [unit.item_number for unit in self.units]
+        return Figure(
+            statistic.__name__, raters, *(estimate(statistic, self._counts[layer], items) for layer in LAYERS)
+        )
+
+    def headline(self) -> list[Figure]:
+        """Percent agreement, and κ: Cohen's for two raters, and Fleiss' for more."""
+        return [self.figure(percent_agreement), self.figure(cohen_kappa if len(self.raters) == 2 else fleiss_kappa)]
+
+    def figures(self) -> list[Figure]:
+        figures = [self.figure(statistic) for statistic in statistics_for(len(self.raters))]
+        if len(self.raters) > 2:
+            figures[1:1] = [
+                Comparison(self.units, pair, self.category).figure(cohen_kappa, f"{pair[0]} and {pair[1]}")
+                for pair in combinations(self.raters, 2)
+            ]
+        return figures
+
+
+def coded_units(units: Sequence[Unit], kind: Kind) -> list[Unit]:
+    return [unit for unit in units if unit.kind is kind and unit.positions]
+
+
+def per_set(units: Sequence[Unit], raters: Sequence[Membership]) -> dict[str, Comparison]:
+    names = dict.fromkeys(unit.set for unit in units)
+    return {name or "No set": Comparison([unit for unit in units if unit.set == name], raters) for name in names}
+
+
+def per_category(
+    units: Sequence[Unit], raters: Sequence[Membership], kind: Kind, category: Category
+) -> dict[Hashable, Comparison]:
+    """Each criterion or error type against all the others."""
+
+    def against_the_rest(chosen: Hashable) -> Comparison:
+        return Comparison(units, raters, lambda code: category(code) == chosen)
+
+    return {chosen: against_the_rest(chosen) for chosen in dict.fromkeys(map(category, CODES[kind]))}
+
+
+def confusion(units: Sequence[Unit], pair: Sequence[Membership], layer: Layer) -> Counter[tuple[Hashable, ...]]:
+    return Counter(map(tuple, Comparison(units, pair).ratings(layer)))
+
+
+def headline_agreement(study: Study) -> dict[Kind, list[Figure]]:
+    """Percent agreement and κ by criterion, over all options, as a paper reports them. Empty without raters' codes."""
+    if study.phase < Phase.NEGOTIATION:
+        return {}
+    units, raters = load_units(study), list(study.members.raters())
+    return {kind: Comparison(coded, raters).headline() for kind in Kind if (coded := coded_units(units, kind))}

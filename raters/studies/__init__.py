@@ -1,0 +1,1 @@
+"""Accounts, studies, and who may do and see what in them."""

@@ -1,0 +1,54 @@
+"""What the API's routes share: the same door as the pages, paging, and errors in words."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, cast
+
+from django.db.models import QuerySet
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import Serializer
+from rest_framework.views import exception_handler
+
+from core.errors import UserError
+from raters.studies.access import Gate, enter
+from raters.studies.models import Membership, User
+
+
+class Route(GenericAPIView[Any]):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def read(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+        """The request's body, validated."""
+        body = serializer(data=self.request.data)
+        body.is_valid(raise_exception=True)
+        return dict(body.validated_data)
+
+    def page(self, rows: QuerySet[Any] | Sequence[Any]) -> Response:
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
+
+class StudyRoute(Route):
+    """A route whose URL has `study_id`. GET must pass `read_gates`, and other methods `write_gates`."""
+
+    read_gates: ClassVar[tuple[Gate, ...]]
+    write_gates: ClassVar[tuple[Gate, ...]]
+    member: Membership
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        method = request.method or ""
+        # A route that forgets to name its gates fails, rather than standing open.
+        gates = () if method not in self.allowed_methods or method == "OPTIONS" else self._gates(method)
+        self.member = enter(self.user, kwargs["study_id"], gates)
+
+    def _gates(self, method: str) -> tuple[Gate, ...]:
+        return self.read_gates if method in ("GET", "HEAD") else self.write_gates
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, UserError):
+        return Response({"detail": str(error)}, status=400)
+    return exception_handler(error, context)

@@ -1,0 +1,73 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.lab", "tests.server")
+
+from tests.lab import Lab  # noqa: E402
+from tests.server import Server, missing  # noqa: E402
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def lab(db):
+    return Lab()
+
+
+@pytest.fixture
+def server(tmp_path):
+    """The real `serve` command, with its worker, on a new database."""
+    with Server(tmp_path / "data") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    import shutil
+
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if path is None:
+        missing("Chromium is not on the PATH")
+    # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def open_page(chromium):
+    """Make a page in a browser profile of its own. A script error or a CSP violation fails the test."""
+    contexts, problems = [], []
+
+    def make(base_url, **options):
+        contexts.append(chromium.new_context(base_url=base_url, viewport={"width": 1366, "height": 768}, **options))
+        context = contexts[-1]
+        context.set_default_timeout(60_000)
+        context.on("weberror", lambda error: problems.append(error.error.message))
+        context.on("console", lambda note: "Content Security Policy" in note.text and problems.append(note.text))
+        page = context.new_page()
+        page.on("dialog", lambda dialog: dialog.accept())
+        return page
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert problems == []
+
+
+@pytest.fixture
+def page_of(live_server, open_page):
+    """A page signed in as a member of the `lab`, on a server inside the test's process."""
+
+    def make(member, **options):
+        page = open_page(live_server.url, **options)
+        cookies = Lab.client(member).cookies.values()
+        page.context.add_cookies([{"name": one.key, "value": one.value, "url": live_server.url} for one in cookies])
+        return page
+
+    return make
