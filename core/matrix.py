@@ -1,13 +1,107 @@
 """Cutting one picture of a matrix into its cells."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from PIL.Image import Image
+import numpy as np
+from PIL import Image
+
+from core.errors import UserError
+from core.frames import Box, Mask, bounds, grey, marks, region, shared_frames
+from core.matrix_grid import Grid, find_grid, without_rules
+from core.matrix_hole import find_hole
 
 
-def split_matrix(matrix: Image, options: Sequence[Image], size: int | None = None) -> tuple[Image, ...]:
-    """The three or eight cells, row by row. `size` is found from the picture unless it is given."""
-    size = size or (2 if matrix.width < 2.5 * options[0].width else 3)
-    width, height = matrix.width // size, matrix.height // size
-    corners = [(column * width, row * height) for row in range(size) for column in range(size)]
-    return tuple(matrix.crop((x, y, x + width, y + height)) for x, y in corners[:-1])
+@dataclass(frozen=True)
+class _Options:
+    """What the options say about the blank that they fill."""
+
+    width: float
+    height: float
+    are_centred: bool
+
+
+def split_matrix(
+    matrix: Image.Image, options: Sequence[Image.Image], size: int | None = None
+) -> tuple[Image.Image, ...]:
+    """The three or eight cells, row by row. `size` is found from the picture unless it is given.
+
+    A continuous pattern gives the three patches diagonal to, above and left of its hole.
+    """
+    if min(matrix.size) < 3:
+        raise UserError("the matrix picture is too small to cut into cells.")
+    paper = _paper(matrix)
+    ink = marks(grey(matrix), grey(Image.new(matrix.mode, (1, 1), paper)).item())
+    page = Image.new(matrix.mode, (3 * matrix.width, 3 * matrix.height), paper)
+    page.paste(matrix, matrix.size)
+    boxes = _cell_boxes(ink, _measure(options), size)
+    return tuple(page.crop(_moved(box, *matrix.size)) for box in boxes)
+
+
+def _cell_boxes(ink: Mask, options: _Options, size: int | None) -> list[Box]:
+    drawing = without_rules(ink)
+    found = [find_grid(drawing, count, centred=options.are_centred) for count in ([size] if size else [2, 3])]
+    grid = _likelier([grid for grid in found if grid], drawing.figures, options)
+    if grid and (size == 3 or grid.has_plain_blank(drawing.figures)):
+        return grid.cells
+    hole = find_hole(ink, options.width, options.height) if size != 3 else None
+    # Nothing lies beyond the last cell of a grid, and a pattern goes on past its hole.
+    if hole and (not grid or _goes_on_past(drawing.figures, hole.box)):
+        return hole.patches
+    if grid and size:
+        return grid.cells
+    if size:
+        return Grid.even(drawing.area, size).cells
+    if grid and len(list(filter(None, found))) == 1:
+        return grid.cells
+    raise UserError(
+        "the matrix picture could be 2×2 or 3×3. Add a column named size to key.csv, and give this item 2 or 3."
+    )
+
+
+def _likelier(grids: list[Grid], figures: Mask, options: _Options) -> Grid | None:
+    """Small or scattered figures leave room for both sizes of grid. None if the evidence conflicts."""
+    if len(grids) < 2:
+        return grids[0] if grids else None
+    two, three = grids
+    if two.is_ruled != three.is_ruled:
+        return two if two.is_ruled else three
+    # Only in a 3×3 matrix is there anything in the last quarter outside the last ninth.
+    beside = np.zeros_like(figures)
+    beside[region(two.blank)] = figures[region(two.blank)]
+    beside[region(three.blank)] = False
+    if beside.any():
+        return three
+    width = three.blank[2] - three.blank[0]
+    return None if abs(width / options.width - 1) < 0.15 and three.inked_cells(figures) == 8 else two
+
+
+def _goes_on_past(figures: Mask, hole: Box) -> bool:
+    left, top, right, bottom = hole
+    clearance = max(3, (right - left) // 8)
+    return bool(figures[top:, right + clearance :].any() or figures[bottom + clearance :, left:].any())
+
+
+def _paper(picture: Image.Image) -> tuple[int, ...]:
+    """The page's colour: white, unless there is hardly any white."""
+    sample = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST)).reshape(64 * 64, -1)
+    if (sample.min(axis=1) > 240).mean() > 0.5 or grey(picture)[-1, -1] > 250:
+        return (255,) * sample.shape[1]
+    return tuple(int(value) for value in np.median(sample, axis=0))
+
+
+def _measure(options: Sequence[Image.Image]) -> _Options:
+    if frames := shared_frames(options):
+        options = [option.crop(frame.inner) for option, frame in zip(options, frames, strict=True)]
+    centred = 0
+    for option in options:
+        values = grey(option)
+        if box := bounds(marks(values, int(values[0, 0]))):
+            left, top, right, bottom = box
+            centred += max(abs((left + right) / option.width - 1), abs((top + bottom) / option.height - 1)) < 0.12
+    width, height = np.median([option.size for option in options], axis=0)
+    return _Options(width, height, centred >= 0.6 * len(options))
+
+
+def _moved(box: Box, across: int, down: int) -> Box:
+    return box[0] + across, box[1] + down, box[2] + across, box[3] + down

@@ -1,0 +1,88 @@
+"""Finding the piece that is cut out of a continuous pattern."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.frames import Box, Mask, bounds, region
+
+_SHARES = (0.015, 0.3)
+"""Of the picture: the least and the most that a hole takes up."""
+
+
+@dataclass(frozen=True)
+class Hole:
+    box: Box
+    outline: int
+
+    @property
+    def patches(self) -> list[Box]:
+        """As large as the hole and clear of its outline: diagonal to it, above it, and left of it."""
+        left, top, right, bottom = self.box
+        back, up = right - left + self.outline, bottom - top + self.outline
+        return [(left - x, top - y, right - x, bottom - y) for x, y in ((back, up), (0, up), (back, 0))]
+
+
+def find_hole(ink: Mask, width: float, height: float) -> Hole | None:
+    """The empty place that is shaped like an option of this width and height, at whatever scale."""
+    return _enclosed(ink, width, height) or _open(ink, width, height)
+
+
+def _could_be_hole(box: Box, ink: Mask) -> bool:
+    """It needs room for the patches above it and to its left."""
+    left, top, right, bottom = box
+    share = (right - left) * (bottom - top) / ink.size
+    return _SHARES[0] < share < _SHARES[1] and left > 0.75 * (right - left) and top > 0.75 * (bottom - top)
+
+
+def _enclosed(ink: Mask, width: float, height: float) -> Hole | None:
+    from scipy import ndimage  # Slow to import, and most matrices never need it.
+
+    labels, _ = ndimage.label(~ink)
+    areas = np.bincount(labels.ravel())
+    found = []
+    for label, (rows, columns) in enumerate(ndimage.find_objects(labels), 1):
+        box = columns.start, rows.start, columns.stop, rows.stop
+        across, down = box[2] - box[0], box[3] - box[1]
+        if _could_be_hole(box, ink) and areas[label] > 0.75 * across * down:
+            misshapen = abs(np.log(across / down * height / width))
+            if misshapen < 0.45:
+                found.append((np.log(areas[label]) - 2 * misshapen, box))
+    if not found:
+        return None
+    box = max(found)[1]
+    # The pattern touches the outline here and there, so the outline is the thinnest that the ink gets.
+    above = ink[box[1] - 1 :: -1, box[0] : (box[0] + box[2]) // 2]
+    thickness = (~above).argmax(axis=0)
+    thinnest = int(thickness[thickness > 0].min(initial=(box[3] - box[1]) // 12))
+    return Hole(box, thinnest + 1)
+
+
+def _open(ink: Mask, width: float, height: float) -> Hole | None:
+    """With no outline, the hole is the largest empty box of the options' shape, if the pattern has just one."""
+    drawn = bounds(ink)
+    if drawn is None:
+        return None
+    inside = ink[region(drawn)]
+    sums = np.pad(inside.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32), ((1, 0), (1, 0)))
+
+    def empty(across: int) -> Mask:
+        down = max(1, round(across * height / width))
+        inked = sums[down:, across:] - sums[:-down, across:] - sums[down:, :-across] + sums[:-down, :-across]
+        return np.asarray(inked == 0)
+
+    fits, too_wide = 1, inside.shape[1]
+    while too_wide - fits > 1:
+        middle = (fits + too_wide) // 2
+        fits, too_wide = (middle, too_wide) if empty(middle).any() else (fits, middle)
+    places = bounds(empty(fits))
+    if places is None or max(places[2] - places[0], places[3] - places[1]) > fits / 3:
+        return None
+    # The gaps in the pattern widen the hole. If the options are drawn at the pattern's scale, they know better.
+    across = round(width) if 0.7 * fits < width < fits else fits
+    x = drawn[0] + (places[0] + places[2] - 1 + fits - across) // 2
+    y = drawn[1] + round((places[1] + places[3] - 1 + (fits - across) * height / width) / 2)
+    box = x, y, x + across, y + max(1, round(across * height / width))
+    # An empty corner is the blank of a grid whose figures run together.
+    in_corner = places[2] + fits > inside.shape[1] and places[3] + fits * height / width > len(inside) - 1
+    return Hole(box, 0) if _could_be_hole(box, ink) and not in_corner else None

@@ -1,0 +1,1 @@
+"""Affine and Set Transformation Induction (Kunda, McGreggor and Goel, 2013). No Django."""

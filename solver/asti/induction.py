@@ -1,0 +1,124 @@
+"""Inducing the rule that fits an item best, and drawing what it predicts for the blank."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from core.booklet import CELL_NAMES
+from solver.asti.rules import RULES, Rule
+from solver.model import Setting
+from solver.vision.ink import IDENTITY, Composition, Ink, Offset, add, mass, shift, subtract
+from solver.vision.prepare import Prepared
+from solver.vision.search import Match, Searchable, best_match, ceiling
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    rule: Rule
+    matches: tuple[Match, ...]
+    """One for each of the rule's analogies."""
+
+    @property
+    def mean(self) -> float:
+        return _mean([match.similarity for match in self.matches])
+
+    @property
+    def standing(self) -> tuple[float, int]:
+        """Greater for the better rule."""
+        return self.mean, -self.rule.rank
+
+    @property
+    def best(self) -> tuple[str, Offset]:
+        """The best-fitting analogy and its offset. Ties go to the smallest shift, then to the first analogy."""
+        analogy, match = min(
+            zip(self.rule.over.analogies, self.matches, strict=True),
+            key=lambda pair: (-pair[1].similarity, pair[1].offset[0] ** 2 + pair[1].offset[1] ** 2),
+        )
+        return analogy, match.offset
+
+
+@dataclass(frozen=True)
+class Remainder:
+    """What a transform leaves unexplained in the best analogy."""
+
+    ink: Ink
+    is_added: bool
+
+
+class Induction:
+    """One item's fits. Each is searched for at most once, however many configurations ask for it."""
+
+    def __init__(self, item: Prepared) -> None:
+        self.item = item
+        self._cells = {name: Searchable(ink, item.full) for name, ink in zip(CELL_NAMES, item.cells, strict=False)}
+        self._leaders: dict[tuple[str, str | None], Fit | None] = {}
+        self._families: dict[tuple[str, str | None], list[Rule]] = {}
+        for rule in RULES[item.size]:
+            self._families.setdefault((rule.over.direction, rule.mechanism), []).append(rule)
+
+    def winner(self, setting: Setting) -> Fit:
+        leaders = (self._leader(*family) for family in self._families_of(setting))
+        return max(filter(None, leaders), key=lambda fit: fit.standing)
+
+    def ranking(self, setting: Setting) -> list[Fit]:
+        """Every rule that the setting allows, best first."""
+        fits = (self._fit(rule) for family in self._families_of(setting) for rule in self._families[family])
+        return sorted(filter(None, fits), key=lambda fit: fit.standing, reverse=True)
+
+    def cell(self, name: str) -> Ink:
+        return self._cells[name].ink
+
+    def transformed(self, rule: Rule, names: str, offset: Offset = (0, 0)) -> Ink:
+        return shift(rule.transform(*map(self.cell, names)), offset)
+
+    def remainder(self, fit: Fit) -> Remainder:
+        """b − a′ to add, unless a′ has more ink outside b than b has outside a′; then a′ − b to subtract."""
+        analogy, offset = fit.best
+        source, target = self.transformed(fit.rule, analogy[:-1]), self.cell(analogy[-1])
+        # Each has its own mass less the overlap outside the other, so comparing masses is the same test.
+        if mass(source) <= mass(target):
+            return Remainder(subtract(target, shift(source, offset)), is_added=True)
+        return Remainder(subtract(shift(source, offset), target), is_added=False)
+
+    def prediction(self, fit: Fit, *, with_remainder: bool) -> Ink:
+        drawn = self.transformed(fit.rule, fit.rule.over.applied_to, fit.best[1])
+        if not with_remainder:
+            return drawn
+        remainder = self.remainder(fit)
+        return add(drawn, remainder.ink, self.item.full) if remainder.is_added else subtract(drawn, remainder.ink)
+
+    def _families_of(self, setting: Setting) -> list[tuple[str, str | None]]:
+        return [family for family in self._families if family[0] in setting and family[1] in (None, *setting)]
+
+    def _leader(self, direction: str, mechanism: str | None) -> Fit | None:
+        """The best rule of one family, or None if identity, which is always on, does as well in that direction."""
+        family = direction, mechanism
+        if family not in self._leaders:
+            identity = self._leader(direction, None) if mechanism else None
+            best = identity
+            for rule in self._families[family]:
+                best = self._fit(rule, to_beat=best.mean if best else -1) or best
+            self._leaders[family] = None if best is identity else best
+        return self._leaders[family]
+
+    def _fit(self, rule: Rule, to_beat: float = -1) -> Fit | None:
+        """Fit a rule, giving up as soon as it could not beat `to_beat` even if its other analogies were at best."""
+        turn = IDENTITY if isinstance(rule.transform, Composition) else rule.transform
+        pairs = [(self._source(rule, analogy[:-1]), self._cells[analogy[-1]]) for analogy in rule.over.analogies]
+        hoped = [ceiling(source, target) for source, target in pairs]
+        matches = []
+        for at, (source, target) in enumerate(pairs):
+            if _mean(hoped) <= to_beat:
+                return None
+            matches.append(best_match(source, target, turn))
+            hoped[at] = matches[at].similarity
+        return Fit(rule, tuple(matches)) if _mean(hoped) > to_beat else None
+
+    def _source(self, rule: Rule, names: str) -> Searchable:
+        if isinstance(rule.transform, Composition):
+            return Searchable(rule.transform(*map(self.cell, names)), self.item.full)
+        return self._cells[names]
+
+
+def _mean(similarities: list[float]) -> float:
+    # Without rounding, the mean of three equal fits can differ from the mean of two in the last bit.
+    return round(fmean(similarities), 12)

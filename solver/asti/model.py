@@ -1,0 +1,50 @@
+"""ASTI's mechanisms, and the grids that ablate them (Table 2 of Kunda, Soulières, Rozga and Goel, 2013)."""
+
+from itertools import combinations
+
+from solver.asti.answers import solve
+from solver.asti.explain import explain
+from solver.asti.rules import ADDITION, COLUMNS, COMPOSITION, DIAGONALS, ROTATION, ROWS
+from solver.model import Model, Setting, Switch
+
+_DIRECTIONS = (ROWS, COLUMNS, DIAGONALS)
+_MECHANISMS = (ROTATION, ADDITION, COMPOSITION)
+
+
+def _subsets(names: Setting) -> list[Setting]:
+    return [subset for count in range(len(names) + 1) for subset in combinations(names, count)]
+
+
+def _cumulative(names: Setting) -> list[Setting]:
+    return [names[:count] for count in range(len(names) + 1)]
+
+
+def _cross(directions: list[Setting], mechanisms: list[Setting]) -> list[Setting]:
+    return [read + used for read in directions if read for used in mechanisms]
+
+
+ASTI = Model(
+    name="asti",
+    label="ASTI",
+    version=1,
+    switches=(
+        Switch(ROWS, "Rows", is_direction=True),
+        Switch(COLUMNS, "Columns", is_direction=True),
+        Switch(DIAGONALS, "Diagonals", sizes=(3,), is_direction=True),
+        Switch(ROTATION, "Rotation and reflection"),
+        Switch(ADDITION, "Addition and subtraction"),
+        Switch(COMPOSITION, "Composition", sizes=(3,)),
+    ),
+    grids={
+        "table2": {
+            2: _cross(_cumulative(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
+            3: _cross(_cumulative(_DIRECTIONS), _cumulative(_MECHANISMS)),
+        },
+        "full": {
+            2: _cross(_subsets(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
+            3: _cross(_subsets(_DIRECTIONS), _subsets(_MECHANISMS)),
+        },
+    },
+    solve=solve,
+    explain=explain,
+)

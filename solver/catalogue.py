@@ -1,0 +1,5 @@
+"""The models on offer, by name."""
+
+from solver.asti.model import ASTI
+
+MODELS = {model.name: model for model in (ASTI,)}

@@ -1,0 +1,1 @@
+"""Image operations and preparation, shared by the models. No Django."""
