@@ -53,8 +53,8 @@ class Composition:
 
 def subtract(first: Ink, second: Ink) -> Ink:
     """max(a − b, 0)."""
-    least: Ink = np.minimum(first, second)
-    return first - least
+    excess: Ink = first - np.minimum(first, second)
+    return excess
 
 
 def add(first: Ink, second: Ink, full: int) -> Ink:

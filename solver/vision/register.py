@@ -76,7 +76,7 @@ def embolden(pictures: Ink, pixels: float) -> Ink:
     pictures = spread(pictures, whole)
     if not part:
         return pictures
-    return (pictures + (spread(pictures) - pictures) // 4 * part).astype(np.uint8, copy=False)
+    return np.asarray(pictures + (spread(pictures) - pictures) // 4 * part, dtype=np.uint8)
 
 
 def _vote(cell: _Figure, option: _Figure, side: int) -> tuple[float, ...] | None:
