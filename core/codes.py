@@ -8,12 +8,11 @@ from core.booklet import MAX_OPTIONS, MIN_OPTIONS, option_number
 from core.codebook import CODES, NONE, ErrorType, Kind, OverlapRule, code_text, type_shares
 from core.errors import UserError
 from core.names import fold, listing
-from core.tables import Table, whole_number
+from core.tables import MISSING, Table, truth, whole_number
 
 REQUIRED = ("item", "option", "correct")
 HEADER = (*REQUIRED, "kind1", "kind2")
-_BLANKS = ("", "na", "n/a")
-_TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_OPTIONAL = ("error_type", "set")
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,8 @@ class OptionCodes:
     kind2: int | None = None
     error_type: ErrorType | None = None
     """Given by a published coding in place of the kinds."""
+    set: str = ""
+    """The item's set, where its name does not give it."""
 
     def shares(self, rule: OverlapRule) -> dict[ErrorType, float]:
         """The error types that choosing this option counts toward: none for a key, or for unfinished coding."""
@@ -40,10 +41,10 @@ def read_codes(table: Table) -> list[OptionCodes]:
         raise UserError(f"{table.name} needs the columns kind1 and kind2, or the column error_type.")
     spellings: dict[str, str] = {}
     items: dict[str, dict[int, OptionCodes]] = defaultdict(dict)
-    for place, (item, *cells) in table.records(*HEADER, "error_type"):
+    for place, (item, *cells) in table.records(*HEADER, *_OPTIONAL):
         if not item:
             raise UserError(f"{place}: the item has no name.")
-        codes = _read_row(place, spellings.setdefault(fold(item), item), *cells)
+        codes = _read_row(place, spellings.setdefault(fold(item), item), cells)
         if items[codes.item].setdefault(codes.option, codes) != codes:
             raise UserError(f"{place}: option {codes.option} of {item} is listed twice, with different codes.")
     if not items:
@@ -56,32 +57,36 @@ def read_codes(table: Table) -> list[OptionCodes]:
 def codes_table(codes: Iterable[OptionCodes]) -> tuple[tuple[str, ...], Iterator[tuple[object, ...]]]:
     """The header and rows that `read_codes` reads back."""
     codes = list(codes)
-    header = (*HEADER, "error_type") if any(row.error_type for row in codes) else HEADER
+    extras = [name for name in _OPTIONAL if any(getattr(row, name) for row in codes)]
     rows = (
-        (row.item, row.option, row.correct, code_text(row.kind1), code_text(row.kind2), row.error_type or "")
+        (
+            *(row.item, row.option, row.correct, code_text(row.kind1), code_text(row.kind2)),
+            *(getattr(row, name) or "" for name in extras),
+        )
         for row in codes
     )
-    return header, (row[: len(header)] for row in rows)
+    return (*HEADER, *extras), rows
 
 
-def _read_row(place: str, item: str, option: str, correct: str, kind1: str, kind2: str, typed: str) -> OptionCodes:
+def _read_row(place: str, item: str, cells: list[str]) -> OptionCodes:
+    option, correct, kind1, kind2, typed, item_set = cells
     number = option_number(option)
     if number is None:
         raise UserError(f"{place}: option “{option}” should be a number from 1 to {MAX_OPTIONS}.")
-    is_key = _TRUTH.get(str(whole_number(correct)), _TRUTH.get(correct.casefold()))
+    is_key = truth(correct)
     if is_key is None:
         raise UserError(f"{place}: correct is “{correct}”, but should be 1 or 0.")
     first, second = _read_code(place, Kind.ONE, kind1), _read_code(place, Kind.TWO, kind2)
     # Where both are given, the kinds say more: the overlap rule applies to them.
     error_type = None if is_key or first else _read_type(place, typed)
-    return OptionCodes(item, number, is_key, first, NONE if is_key else second, error_type)
+    return OptionCodes(item, number, is_key, first, NONE if is_key else second, error_type, item_set)
 
 
 def _read_code(place: str, kind: Kind, text: str) -> int | None:
     word = text.casefold()
     if word == "uncoded":
         return None
-    if word in _BLANKS:
+    if word in MISSING:
         return NONE if kind is Kind.TWO else None
     code = NONE if word == "none" else whole_number(word)
     if code not in CODES[kind]:
@@ -91,7 +96,7 @@ def _read_code(place: str, kind: Kind, text: str) -> int | None:
 
 
 def _read_type(place: str, text: str) -> ErrorType | None:
-    if text.casefold() in (*_BLANKS, "uncoded"):
+    if text.casefold() in (*MISSING, "uncoded"):
         return None
     for error_type in ErrorType:
         if fold(text) in (fold(error_type), fold(error_type.label)):
