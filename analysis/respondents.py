@@ -55,6 +55,22 @@ class Respondents:
         columns = {column_key(title): values for title, values in self.attributes.items()}
         return next((columns[key] for key in map(column_key, names) if key in columns), None)
 
+    def identities(self) -> list[tuple[str, str, str]]:
+        """Equal for the same respondent. Two models may give a configuration the same name, so their group counts."""
+        groups = self.attribute("group") or [""] * len(self)
+        return [
+            (name.casefold(), kind.value, group if kind is RespondentKind.MODEL else "")
+            for name, kind, group in zip(self.ids, self.kinds, groups, strict=True)
+        ]
+
+    def only(self, rows: Sequence[int]) -> "Respondents":
+        return Respondents(
+            [self.ids[row] for row in rows],
+            [self.kinds[row] for row in rows],
+            self.choices[np.array(rows, dtype=np.intp)],
+            {title: [values[row] for row in rows] for title, values in self.attributes.items()},
+        )
+
 
 def attribute_columns(parts: Iterable[tuple[int, dict[str, list[str]]]]) -> dict[str, list[str]]:
     """Stack the attributes of several lots of respondents, each given with its size. `Age` and `age` are one."""
@@ -70,7 +86,8 @@ def attribute_columns(parts: Iterable[tuple[int, dict[str, list[str]]]]) -> dict
 
 
 def answered(choices: Choices) -> NDArray[np.bool_]:
-    return (choices != OMITTED) & (choices <= MAX_OPTIONS)
+    chose: NDArray[np.bool_] = (choices != OMITTED) & (choices <= MAX_OPTIONS)
+    return chose
 
 
 def right(choices: Choices, items: Sequence[ItemKey]) -> NDArray[np.bool_]:

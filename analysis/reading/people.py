@@ -81,8 +81,8 @@ def _same_people(
     """Each respondent's ID and sittings, the one that prevails first. Sittings on different items just add up."""
     groups = sittings.attribute("group") or [""] * len(sittings)
     by_id: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-    for row, (name, kind) in enumerate(zip(sittings.ids, sittings.kinds, strict=True)):
-        by_id[name.casefold(), kind, groups[row] if kind is RespondentKind.MODEL else ""].append(row)
+    for row, identity in enumerate(sittings.identities()):
+        by_id[identity].append(row)
 
     def clash(rows: list[int]) -> bool:
         return present[rows].sum(axis=0).max() > 1 or len({fold(groups[row]) for row in rows} - {""}) > 1
@@ -113,15 +113,14 @@ def _duplicates_rule(
 
 
 def _merge(sittings: Respondents, present: NDArray[np.bool_], people: list[tuple[str, list[int]]]) -> Respondents:
-    leading = [rows[0] for _, rows in people]
-    choices = sittings.choices[leading]
-    attributes = {title: [values[row] for row in leading] for title, values in sittings.attributes.items()}
+    merged = sittings.only([rows[0] for _, rows in people])
     for at, (_, rows) in enumerate(people):
         if len(rows) > 1:
-            choices[at] = sittings.choices[rows][present[rows].argmax(axis=0), np.arange(choices.shape[1])]
+            prevailing = present[rows].argmax(axis=0)
+            merged.choices[at] = sittings.choices[rows][prevailing, np.arange(len(prevailing))]
             for title, values in sittings.attributes.items():
-                attributes[title][at] = next((values[row] for row in rows if values[row]), "")
-    return Respondents([name for name, _ in people], [sittings.kinds[row] for row in leading], choices, attributes)
+                merged.attributes[title][at] = next((values[row] for row in rows if values[row]), "")
+    return replace(merged, ids=[name for name, _ in people])
 
 
 def join_demographics(respondents: Respondents, table: Table, column: int, decisions: Decisions) -> Respondents:

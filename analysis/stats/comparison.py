@@ -156,7 +156,7 @@ class Comparison:
         ]
 
     def _of(self, group: Group, at: int) -> Floats:
-        return self.errors.proportions[group.rows, at]
+        return self.errors.proportions[:, at].take(group.rows)
 
     def _pooled(self, group: Group) -> Floats:
         return np.asarray(self.errors.counts[group.rows].sum(axis=0), dtype=np.float64)

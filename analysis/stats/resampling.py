@@ -78,7 +78,8 @@ def bootstrap_means(values: Floats, rng: np.random.Generator) -> Floats:
         picks = rng.integers(max(count, 1), size=(draws, count)) + count * np.arange(draws)[:, None]
         sums.append(np.bincount(picks.ravel(), minlength=draws * count).reshape(draws, count) @ filled)
     totals = np.concatenate(sums)
-    return totals[:, :-1] / np.where(totals[:, -1:] > 0, totals[:, -1:], np.nan)
+    means: Floats = totals[:, :-1] / np.where(totals[:, -1:] > 0, totals[:, -1:], np.nan)
+    return means
 
 
 def interval(resampled: Floats) -> tuple[float, float]:

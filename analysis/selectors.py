@@ -1,0 +1,62 @@
+"""Reading stored respondents. Callers check `sees_results` before they show a choice or a score."""
+
+import hashlib
+from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
+from django.db.models import Count
+
+from analysis.models import Respondent, RespondentSet
+from analysis.respondents import NOT_ADMINISTERED, ItemKey, RespondentKind, Respondents, attribute_columns
+from core.errors import UserError
+from core.names import fold, listing
+from raters.booklets.selectors import booklet_digest
+from raters.studies.models import Study
+
+
+def item_keys(study: Study) -> list[ItemKey]:
+    rows = study.items.annotate(count=Count("options")).order_by("number").values_list("name", "count", "key")
+    if not rows:
+        raise UserError("This study has no booklet yet, so there is nothing to score responses against.")
+    if missing := [name for name, _, key in rows if key is None]:
+        raise UserError(f"Responses cannot be scored until the booklet has a key for {listing(missing)}.")
+    return [ItemKey(name, count, key) for name, count, key in rows if key]
+
+
+def identities(study: Study, respondents: Respondents) -> list[str]:
+    return [hashlib.sha256(repr((study.pk, *who)).encode()).hexdigest()[:32] for who in respondents.identities()]
+
+
+def outdated_sets(study: Study) -> list[RespondentSet]:
+    """The published sets that were made for another booklet. Reports leave them out, and say so."""
+    sets = list(study.respondent_sets.published())
+    digest = booklet_digest(study) if any(one.booklet for one in sets) else ""
+    items = {(fold(name), count) for name, count in study.items.values_list("name").annotate(Count("options"))}
+    return [
+        one
+        for one in sets
+        if one.booklet not in ("", digest) or any((fold(name), count) not in items for name, count in one.items)
+    ]
+
+
+def load_respondents(study: Study, items: Sequence[ItemKey], without: Sequence[RespondentSet]) -> Respondents:
+    """The study's respondents, with their choices lined up with `items`."""
+    stored = Respondent.objects.current(study).exclude(set__in=without)
+    rows = list(stored.values_list("set", "name", "kind", "attributes", "choices"))
+    sets = study.respondent_sets.in_bulk({row[0] for row in rows})
+    places = {fold(item.name): at for at, item in enumerate(items)}
+    choices = np.full((len(rows), len(items)), NOT_ADMINISTERED, dtype=np.uint8)
+    parts, start = [], 0
+    for pk, members in groupby(rows, key=itemgetter(0)):
+        _, _, _, attributes, packed = zip(*members, strict=True)
+        columns = [places.get(fold(name)) for name, _ in sets[pk].items] if pk in sets else [None]
+        if None in columns:
+            raise UserError("The responses changed while they were being read. Try again.")
+        block = np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(len(packed), len(columns))
+        choices[start : start + len(block), np.array(columns)] = block
+        parts.append((len(block), {title: [own[title] for own in attributes] for title in attributes[0]}))
+        start += len(block)
+    kinds = {kind.value: kind for kind in RespondentKind}
+    return Respondents([row[1] for row in rows], [kinds[row[2]] for row in rows], choices, attribute_columns(parts))
