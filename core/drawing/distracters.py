@@ -138,7 +138,9 @@ def _changes(model: Part, seen: Sequence[Part], rng: Random) -> Iterator[Callabl
     """Changes of fill, size, complexity and shape that would show clearly in such a part."""
     is_large = model.bulk > 0.28
     if model.shape not in STROKES:
-        for fill in rng.sample(("white", *SHADES) if is_large else TONES, 2):
+        # A white band would look like two rules.
+        fills = SHADES if model.shape == "band" else ("white", *SHADES) if is_large else TONES
+        for fill in rng.sample(fills, 2):
             yield partial(Part._replace, fill=fill)
     if model.shape in (*WAVY, "band"):
         yield from (partial(_scaled, by=by) for by in (0.45, 2.4))

@@ -92,9 +92,8 @@ def _difference(option: Figure, cells: Sequence[Figure]) -> Verdict | None:
 def _is_maximal(part: Part, seen: Sequence[Part]) -> bool:
     like = max(other.bulk for other in seen if other.shape == part.shape)
     bulks = [other.bulk for other in seen if other.shape not in (*STROKES, *ENDLESS)]
-    if part.shape in (*STROKES, *ENDLESS) or part.bulk <= _LARGER_THAN_ALL * max(bulks):
-        return part.bulk > _LARGER_THAN_ITS_LIKE * like and part.bulk not in bulks
-    return True
+    dwarfs_all = part.shape not in (*STROKES, *ENDLESS) and part.bulk > _LARGER_THAN_ALL * max(bulks)
+    return dwarfs_all or (part.bulk > _LARGER_THAN_ITS_LIKE * like and part.bulk not in bulks)
 
 
 def _is_half_new(part: Part, seen: Sequence[Part]) -> bool:

@@ -41,7 +41,7 @@ def _nearly(one: Part, other: Part) -> bool:
 
 def _fits(part: Part) -> bool:
     if part.shape in ENDLESS:
-        return 0.05 < part.size < _MARGIN - abs(part.at)
+        return 0.08 < part.size < _MARGIN - abs(part.at)
     points = part.points
     return part.size >= _SMALLEST and bool(max(abs(points.real).max(), abs(points.imag).max()) < _MARGIN)
 

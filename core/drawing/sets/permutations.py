@@ -42,7 +42,7 @@ def crossed(kit: Kit, frame: int, slope: int, count: int) -> Figure:
 
 
 def crowned(kit: Kit, centre: int, count: int, mark: int) -> Figure:
-    spots = around(Part(kit.marks[mark], 0.16, "black", -0.66j), count + 2)
+    spots = around(Part(kit.marks[mark], 0.16, "black", -0.66j), 2**count)
     return figure(Part(kit.frames[centre], 0.32, kit.textures[0]), *(spot.upright() for spot in spots))
 
 
