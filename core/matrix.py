@@ -18,7 +18,9 @@ class _Options:
 
     width: float
     height: float
-    are_centred: bool
+    are_framed: bool
+    are_centred: tuple[bool, bool]
+    """Across, and down."""
 
 
 def split_matrix(
@@ -47,13 +49,11 @@ def _cell_boxes(ink: Mask, options: _Options, size: int | None) -> list[Box]:
     hole = find_hole(ink, options.width, options.height) if size != 3 else None
     # Nothing lies beyond the last cell of a grid, and a pattern goes on past its hole.
     if hole and (not grid or _goes_on_past(drawing.figures, hole.box)):
-        return hole.patches
-    if grid and size:
+        return hole.patches(options.width, options.height, framed=options.are_framed)
+    if grid:
         return grid.cells
     if size:
         return Grid.even(drawing.area, size).cells
-    if grid and len(list(filter(None, found))) == 1:
-        return grid.cells
     raise UserError(
         "the matrix picture could be 2×2 or 3×3. Add a column named size to key.csv, and give this item 2 or 3."
     )
@@ -93,14 +93,14 @@ def _paper(picture: Image.Image) -> tuple[int, ...]:
 def _measure(options: Sequence[Image.Image]) -> _Options:
     if frames := shared_frames(options):
         options = [option.crop(frame.inner) for option, frame in zip(options, frames, strict=True)]
-    centred = 0
+    centred = np.zeros(2)
     for option in options:
         values = grey(option)
         if box := bounds(marks(values, int(values[0, 0]))):
-            left, top, right, bottom = box
-            centred += max(abs((left + right) / option.width - 1), abs((top + bottom) / option.height - 1)) < 0.12
+            centred += np.abs(np.add(box[:2], box[2:]) / option.size - 1) < 0.06
     width, height = np.median([option.size for option in options], axis=0)
-    return _Options(width, height, centred >= 0.6 * len(options))
+    across, down = centred >= 0.6 * len(options)
+    return _Options(width, height, bool(frames), (across, down))
 
 
 def _moved(box: Box, across: int, down: int) -> Box:

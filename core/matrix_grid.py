@@ -9,6 +9,7 @@ from core.frames import Box, Mask, bounds, region
 
 Span = tuple[int, int]
 _RULE_WIDTH = 0.035
+_SPECK = 0.001
 _LEEWAY = 0.07
 """Of the picture: how far from its even place a rule or a gap may lie."""
 
@@ -50,7 +51,8 @@ class Grid:
             return True
         from scipy import ndimage  # Slow to import, and most matrices never need it.
 
-        return bool(ndimage.label(blank, np.ones((3, 3)))[1] <= 3)
+        areas = np.bincount(ndimage.label(blank, np.ones((3, 3)))[0].ravel())[1:]
+        return bool(np.count_nonzero(areas > _SPECK * blank.size) <= 3)
 
 
 def without_rules(ink: Mask) -> Drawing:
@@ -74,15 +76,15 @@ def without_rules(ink: Mask) -> Drawing:
     return Drawing(figures, (inner_upright, inner_level), (x0, y0, x1, y1))
 
 
-def find_grid(drawing: Drawing, size: int, *, centred: bool) -> Grid | None:
-    """A grid of this size that cuts no figure. `centred` says that figures tend to sit in the middle of a cell."""
+def find_grid(drawing: Drawing, size: int, *, centred: tuple[bool, bool]) -> Grid | None:
+    """A grid of this size that cuts no figure. `centred`: whether the options sit mid-cell, across and down."""
     left, top, right, bottom = drawing.area
     axes = ((drawing.figures, (left, right), drawing.rules[0]), (drawing.figures.T, (top, bottom), drawing.rules[1]))
     ruled = [_between_rules(rules, extent, size) for _, extent, rules in axes]
     if ruled[0] and ruled[1]:
         grid = Grid(ruled[0], ruled[1], is_ruled=True)
     else:
-        columns, rows = (_between_gaps(figures, extent, size, centred) for figures, extent, _ in axes)
+        columns, rows = (_between_gaps(*axis[:2], size, middle) for axis, middle in zip(axes, centred, strict=True))
         if not (columns and rows):
             return None
         grid = Grid(columns, rows)
@@ -96,12 +98,13 @@ def _runs(flags: Mask) -> list[Span]:
 
 def _rules(ink: Mask) -> list[Span]:
     height, width = ink.shape
-    whole = np.count_nonzero(ink, axis=0) >= 0.95 * height
+    lengths = np.count_nonzero(ink, axis=0)
+    whole = lengths >= max(0.92 * height, 0.96 * lengths.max())
     return [(start, end) for start, end in _runs(whole) if end - start <= max(3, _RULE_WIDTH * width)]
 
 
 def _inside_frame(rules: list[Span], drawn: Span, length: int) -> tuple[Span, list[Span]]:
-    near = max(2, length // 50)
+    near = max(2, length // 30)
     if len(rules) > 1 and rules[0][0] - drawn[0] <= near and drawn[1] - rules[-1][1] <= near:
         return (rules[0][1] + 1, rules[-1][0] - 1), rules[1:-1]
     return (0, length), rules
@@ -146,20 +149,45 @@ def _between_gaps(figures: Mask, extent: Span, size: int, centred: bool) -> list
     if not bands:
         return even if fits_evenly else None
 
-    centres, widths = np.mean(bands, axis=1), np.diff(bands).ravel()
-    pitch, centre = (centres[-1] - centres[0]) / (size - 1), (centres[0] + centres[-1]) / 2
-    regular = np.ptp(np.diff(centres)) < 0.04 * pitch
+    middle, even_pitch = (start + end) / 2, (end - start) / size
+    layouts = [(middle, even_pitch)]
+    # The last row is left out of the measuring, as its blank may hold an outline.
+    seen = _narrowed(bands, figures[: len(figures) * (size - 1) // size].any(axis=0))
+    centres, widths = np.mean(seen, axis=1), np.diff(seen).ravel()
+    centre, pitch = (centres[0] + centres[-1]) / 2, (centres[-1] - centres[0]) / (size - 1)
     alike = np.ptp(widths) < 0.04 * pitch
-    balanced = abs(centre - (start + end) / 2) < 0.02 * pitch
+    balanced = abs(centre - middle) < 0.02 * pitch
+    regular = np.ptp(np.diff(centres)) < 0.04 * pitch
     # Margins and gutters show in where the figures stand, unless standing off centre is the puzzle.
-    shows_layout = regular and ((centred and (alike or balanced)) or (alike and widths[0] > 0.8 * pitch))
-    if fits_evenly and not shows_layout:
-        return even
-    spaced = _spans(centre, pitch, size, pitch)
-    holds = all(low - 1 <= first and last <= high + 1 for (low, high), (first, last) in zip(spaced, bands, strict=True))
-    if not holds:
-        return even if fits_evenly else None
-    return [(max(low, start), min(high, end)) for low, high in spaced] if start else spaced
+    if regular and ((centred and (alike or balanced)) or (alike and widths[0] > 0.8 * pitch)):
+        layouts.insert(0, (centre, pitch))
+    elif (centred or not (regular and alike)) and (period := _period(figures, even_pitch)):
+        layouts.insert(0, (middle, period))
+    for place, step in [*layouts, (centre, pitch)]:
+        spans = [
+            (max(low, start), min(high, end)) if start else (low, high) for low, high in _spans(place, step, size, step)
+        ]
+        if all(low - 2 <= band[0] and band[1] <= high + 2 for (low, high), band in zip(spans, bands, strict=True)):
+            return spans
+    return even if fits_evenly else None
+
+
+def _narrowed(bands: list[Span], used: Mask) -> list[Span]:
+    inked = [start + np.flatnonzero(used[start:end]) for start, end in bands]
+    return [(int(at[0]), int(at[-1]) + 1) if at.size else band for at, band in zip(inked, bands, strict=True)]
+
+
+def _period(figures: Mask, even_pitch: float) -> int | None:
+    """The step at which the figures repeat, if they do so far better than at the even step."""
+    rows = figures[:: max(1, len(figures) // 200)]
+    spectra = np.fft.rfft(rows, 2 * rows.shape[1])
+    overlaps = np.rint(np.fft.irfft((spectra * spectra.conj()).sum(axis=0)))
+    shortest = round(0.75 * even_pitch)
+    likely = overlaps[shortest : round(1.15 * even_pitch) + 1]
+    if likely.max() < max(1.15 * overlaps[round(even_pitch)], 0.25 * overlaps[0]):
+        return None
+    peak = np.flatnonzero(likely == likely.max())
+    return shortest + int(peak[len(peak) // 2])
 
 
 def _bands(used: Mask, drawn: Span, size: int) -> list[Span] | None:

@@ -15,12 +15,21 @@ class Hole:
     box: Box
     outline: int
 
-    @property
-    def patches(self) -> list[Box]:
-        """As large as the hole and clear of its outline: diagonal to it, above it, and left of it."""
-        left, top, right, bottom = self.box
-        back, up = right - left + self.outline, bottom - top + self.outline
-        return [(left - x, top - y, right - x, bottom - y) for x, y in ((back, up), (0, up), (back, 0))]
+    def patches(self, width: float, height: float, *, framed: bool) -> list[Box]:
+        """The pieces diagonal to, above and left of the hole, each the shape of an option of this width and height.
+
+        An option with a frame shows what lies inside the outline, and one without shows what lies under it too.
+        """
+        inset = self.outline if framed else 0
+        left, top = self.box[0] - self.outline, self.box[1] - self.outline
+        down = self.box[3] - self.box[1] + 2 * (self.outline - inset)
+        if abs(down - height) <= 3:
+            top += (down - round(height)) // 2
+            down = round(height)
+        across = round(down * width / height)
+        back, up = across + 2 * inset, down + 2 * inset
+        corners = [(left + inset - x, top + inset - y) for x, y in ((back, up), (0, up), (back, 0))]
+        return [(x, y, x + across, y + down) for x, y in corners]
 
 
 def find_hole(ink: Mask, width: float, height: float) -> Hole | None:
@@ -32,7 +41,7 @@ def _could_be_hole(box: Box, ink: Mask) -> bool:
     """It needs room for the patches above it and to its left."""
     left, top, right, bottom = box
     share = (right - left) * (bottom - top) / ink.size
-    return _SHARES[0] < share < _SHARES[1] and left > 0.75 * (right - left) and top > 0.75 * (bottom - top)
+    return _SHARES[0] < share < _SHARES[1] and left > 0.6 * (right - left) and top > 0.6 * (bottom - top)
 
 
 def _enclosed(ink: Mask, width: float, height: float) -> Hole | None:
@@ -55,7 +64,7 @@ def _enclosed(ink: Mask, width: float, height: float) -> Hole | None:
     above = ink[box[1] - 1 :: -1, box[0] : (box[0] + box[2]) // 2]
     thickness = (~above).argmax(axis=0)
     thinnest = int(thickness[thickness > 0].min(initial=(box[3] - box[1]) // 12))
-    return Hole(box, thinnest + 1)
+    return Hole(box, thinnest)
 
 
 def _open(ink: Mask, width: float, height: float) -> Hole | None:

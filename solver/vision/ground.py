@@ -43,6 +43,9 @@ def remove_backdrop(pictures: Ink) -> Ink:
     box = bounds(backdrop.max(axis=0) > CONTRAST // 2)
     if box is None or min(box[2] - box[0], box[3] - box[1]) < 0.8 * pictures.shape[-1]:
         return pictures
+    # Where it could not be seen, beside a shared figure or at the very edge, it may be as dark as anywhere.
+    unseen = figure | np.pad(np.zeros(np.subtract(figure.shape, 8), np.uint8), 4, constant_values=1)
+    backdrop = np.where(unseen, backdrop.max(axis=(1, 2), keepdims=True), backdrop)
     # A figure hides the backdrop behind it, so it keeps all its ink.
     excess = subtract(pictures, spread(backdrop)).max(axis=1, keepdims=True)
     figures: Ink = pictures * (excess > CONTRAST)
@@ -54,10 +57,14 @@ def _unframe(cells: Sequence[Image.Image], options: Sequence[Image.Image]) -> li
     bare_cells, bare_options = _cut(cells, cell_frames), _cut(options, option_frames)
     if any(a.is_like(b) for a in cell_frames for b in option_frames):
         return [bare_cells, bare_options]
-    return [
-        _cut(cells, []) if _is_figure(cell_frames, bare_options) else bare_cells,
-        _cut(options, []) if _is_figure(option_frames, bare_cells) else bare_options,
-    ]
+    # Frames round cells alone lie near the edge. Options that were drawn apart from the cells share no figure's place.
+    cells_keep = _is_figure(cell_frames, bare_options) or (not option_frames and _is_far_in(cell_frames))
+    options_keep = cells[0].size in {option.size for option in options} and _is_figure(option_frames, bare_cells)
+    return [_cut(cells, []) if cells_keep else bare_cells, _cut(options, []) if options_keep else bare_options]
+
+
+def _is_far_in(frames: list[Frame]) -> bool:
+    return any(min(frame.outer) > 0.09 for frame in frames)
 
 
 def _cut(images: Sequence[Image.Image], frames: list[Frame]) -> list[_Picture]:

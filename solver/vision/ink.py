@@ -53,8 +53,7 @@ class Composition:
 
 def subtract(first: Ink, second: Ink) -> Ink:
     """max(a − b, 0)."""
-    excess: Ink = first - np.minimum(first, second)
-    return excess
+    return np.asarray(first - np.minimum(first, second), dtype=np.uint8)
 
 
 def add(first: Ink, second: Ink, full: int) -> Ink:
