@@ -152,7 +152,7 @@ def _between_gaps(figures: Mask, extent: Span, size: int, centred: bool) -> list
     middle, even_pitch = (start + end) / 2, (end - start) / size
     layouts = [(middle, even_pitch)]
     # The last row is left out of the measuring, as its blank may hold an outline.
-    seen = _narrowed(bands, figures[: len(figures) * (size - 1) // size].any(axis=0))
+    seen = _narrowed(bands, np.count_nonzero(figures[: len(figures) * (size - 1) // size], axis=0) > 0)
     centres, widths = np.mean(seen, axis=1), np.diff(seen).ravel()
     centre, pitch = (centres[0] + centres[-1]) / 2, (centres[-1] - centres[0]) / (size - 1)
     alike = np.ptp(widths) < 0.04 * pitch

@@ -1,5 +1,5 @@
 """The models on offer, by name."""
 
-from solver.asti.model import ASTI
+from solver.asti.ablation import ASTI
 
 MODELS = {model.name: model for model in (ASTI,)}

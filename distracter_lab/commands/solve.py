@@ -8,8 +8,7 @@ from core.booklet_folder import open_booklet
 from core.errors import UserError
 from core.tables import write_csv
 from solver.catalogue import MODELS
-
-HEADER = ("respondent", "group", "item", "choice", "correct")
+from solver.sweep import RESPONSE_COLUMNS, SolvedItem, Sweep
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,19 +28,10 @@ def run(args: argparse.Namespace) -> None:
             except UserError as error:
                 faults.append(f"Item {files.name}: {error}")
                 continue
-            settings = model.grids[args.grid][item.size] if args.grid else [model.configuration([item.size])[item.size]]
-            choices = {on: answer.choice for on, answer in zip(settings, model.solve(item, settings), strict=True)}
-            solved.append((item.name, item.key, item.size, choices))
+            answers = model.solve(item, model.plan([item.size], args.grid)[item.size])
+            solved.append(SolvedItem.of(item, answers))
     # A table without those items would pass for a complete one in a report, so none is printed.
     if faults:
         raise UserError("\n".join(faults))
-
-    sizes = [size for _, _, size, _ in solved]
-    configurations = model.grid(args.grid, sizes) if args.grid else [model.configuration(sizes)]
-    respondents = {model.respondent(configuration): configuration for configuration in configurations}
-    rows = (
-        (respondent, model.label, name, choices[on[size]], choices[on[size]] == key)
-        for respondent, on in respondents.items()
-        for name, key, size, choices in solved
-    )
-    write_csv(sys.stdout, HEADER, rows)
+    sweep = Sweep(model, model.plan((item.size for item in solved), args.grid), solved)
+    write_csv(sys.stdout, RESPONSE_COLUMNS, sweep.responses(model.group(args.grid)))

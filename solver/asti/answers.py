@@ -6,7 +6,7 @@ from functools import cache
 from core.booklet import Item
 from solver.asti.induction import Fit, Induction
 from solver.asti.rules import ADDITION
-from solver.model import Answer, Setting, choose
+from solver.interface import Answer, Setting, choose
 from solver.vision.ink import similarity
 from solver.vision.prepare import Prepared, prepare
 

@@ -5,7 +5,7 @@ from PIL.Image import Image
 from core.booklet import Item
 from solver.asti.induction import Fit, Induction
 from solver.asti.rules import ADDITION, Rule
-from solver.model import Candidate, Explanation, Setting, Step, choose
+from solver.interface import Candidate, Explanation, Setting, Step, choose
 from solver.vision.ink import Offset, similarity
 from solver.vision.prepare import prepare
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from core.booklet import CELL_NAMES
 from solver.asti.rules import RULES, Rule
-from solver.model import Setting
+from solver.interface import Setting
 from solver.vision.ink import IDENTITY, Composition, Ink, Offset, add, mass, shift, subtract
 from solver.vision.prepare import Prepared
 from solver.vision.search import Match, Searchable, best_match, ceiling

@@ -5,7 +5,7 @@ from itertools import combinations
 from solver.asti.answers import solve
 from solver.asti.explain import explain
 from solver.asti.rules import ADDITION, COLUMNS, COMPOSITION, DIAGONALS, ROTATION, ROWS
-from solver.model import Model, Setting, Switch
+from solver.interface import Grid, Model, Setting, Switch
 
 _DIRECTIONS = (ROWS, COLUMNS, DIAGONALS)
 _MECHANISMS = (ROTATION, ADDITION, COMPOSITION)
@@ -23,6 +23,15 @@ def _cross(directions: list[Setting], mechanisms: list[Setting]) -> list[Setting
     return [read + used for read in directions if read for used in mechanisms]
 
 
+_TABLE_2 = {
+    2: _cross(_cumulative(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
+    3: _cross(_cumulative(_DIRECTIONS), _cumulative(_MECHANISMS)),
+}
+_FULL = {
+    2: _cross(_subsets(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
+    3: _cross(_subsets(_DIRECTIONS), _subsets(_MECHANISMS)),
+}
+
 ASTI = Model(
     name="asti",
     label="ASTI",
@@ -36,14 +45,8 @@ ASTI = Model(
         Switch(COMPOSITION, "Composition", sizes=(3,)),
     ),
     grids={
-        "table2": {
-            2: _cross(_cumulative(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
-            3: _cross(_cumulative(_DIRECTIONS), _cumulative(_MECHANISMS)),
-        },
-        "full": {
-            2: _cross(_subsets(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
-            3: _cross(_subsets(_DIRECTIONS), _subsets(_MECHANISMS)),
-        },
+        "table2": Grid("The paper's sweep", "ASTI", _TABLE_2),
+        "full": Grid("Every combination of mechanisms", "ASTI full grid", _FULL),
     },
     solve=solve,
     explain=explain,

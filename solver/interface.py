@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import prod
 
 from PIL.Image import Image
 
@@ -16,6 +17,9 @@ Setting = tuple[str, ...]
 Configuration = Mapping[int, Setting]
 """A setting for each size of matrix that the booklet has."""
 
+Plan = Mapping[int, Sequence[Setting]]
+"""The settings to try on each size of matrix. Every combination of them is a configuration."""
+
 
 @dataclass(frozen=True)
 class Switch:
@@ -26,6 +30,18 @@ class Switch:
     sizes: tuple[int, ...] = (2, 3)
     is_direction: bool = False
     """A model needs at least one direction in which to read the matrix."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    label: str
+    group: str
+    """What reports call its configurations. Each grid is a population of its own."""
+    plan: Plan
+
+    @property
+    def size(self) -> int:
+        return prod(map(len, self.plan.values()))
 
 
 @dataclass(frozen=True)
@@ -75,33 +91,35 @@ class Model:
     version: int
     """Raised by any change that could alter an answer, which makes earlier runs stale."""
     switches: tuple[Switch, ...]
-    grids: Mapping[str, Mapping[int, Sequence[Setting]]]
+    grids: Mapping[str, Grid]
     solve: Callable[[Item, Sequence[Setting]], list[Answer]]
     explain: Callable[[Item, Setting], Explanation]
 
-    def grid(self, name: str, sizes: Iterable[int]) -> list[Configuration]:
-        """Only the sizes that a booklet has are varied: the other size's switches would make copies."""
-        present = sorted(set(sizes))
-        settings = product(*(self.grids[name][size] for size in present))
-        return [dict(zip(present, chosen, strict=True)) for chosen in settings]
-
-    def configuration(self, sizes: Iterable[int], on: Collection[str] | None = None) -> Configuration:
-        """The configuration with these switches on, or with all of them."""
+    def setting(self, size: int, on: Collection[str] | None = None) -> Setting:
+        """Those of these switches that apply to a size of matrix, or all that do."""
         if unknown := set(on or ()) - {switch.name for switch in self.switches}:
             raise UserError(f"{self.label} has no mechanism called “{min(unknown)}”.")
-        configuration = {}
-        for size in sorted(set(sizes)):
-            offered = [switch for switch in self.switches if size in switch.sizes]
-            chosen = [switch for switch in offered if on is None or switch.name in on]
-            if not any(switch.is_direction for switch in chosen):
-                directions = " or ".join(switch.name for switch in offered if switch.is_direction)
-                raise UserError(f"The {size}×{size} items need a direction to be read in. Choose {directions}.")
-            configuration[size] = tuple(switch.name for switch in chosen)
-        return configuration
+        offered = [switch for switch in self.switches if size in switch.sizes]
+        chosen = [switch for switch in offered if on is None or switch.name in on]
+        if not any(switch.is_direction for switch in chosen):
+            directions = " or ".join(switch.name for switch in offered if switch.is_direction)
+            raise UserError(f"A {size}×{size} item needs a direction to be read in. Choose {directions}.")
+        return tuple(switch.name for switch in chosen)
+
+    def plan(self, sizes: Iterable[int], grid: str | None = None, on: Collection[str] | None = None) -> Plan:
+        """A grid, or one configuration. Only the booklet's sizes are varied: another's switches would make copies."""
+        return {size: self.grids[grid].plan[size] if grid else [self.setting(size, on)] for size in sorted(set(sizes))}
+
+    def group(self, grid: str | None) -> str:
+        return self.grids[grid].group if grid else self.label
 
     def respondent(self, configuration: Configuration) -> str:
         """A name such as `asti 2x2:rows 3x3:rows+columns+rotation`."""
         return " ".join([self.name, *(f"{size}x{size}:{'+'.join(on)}" for size, on in configuration.items())])
+
+
+def configurations(plan: Plan) -> list[Configuration]:
+    return [dict(zip(plan, settings, strict=True)) for settings in product(*plan.values())]
 
 
 def choose(similarities: Sequence[float], options: Sequence[Image]) -> Answer:

@@ -1,0 +1,31 @@
+"""Reading a study's runs."""
+
+from django.db.models import QuerySet
+
+from core.codebook import OverlapRule
+from raters.coding.layers import final_codes
+from raters.jobs.models import Job, State
+from raters.studies.models import Study
+from solver.models import Run
+from solver.sweep import SolvedItem, Sweep, TypeShares
+
+
+def runs_of(study: Study) -> QuerySet[Run]:
+    return study.runs.select_related("job__created_by")
+
+
+def load_sweep(run: Run) -> Sweep:
+    rows = run.answers.values("name", "set", "size", "key", "choices", "tied")
+    return Sweep(run.model, run.plan, [SolvedItem(**row) for row in rows])
+
+
+def failed_items(job: Job) -> dict[str, str]:
+    """Why each item failed, by name."""
+    parts = job.parts.filter(state=State.FAILED).values_list("payload", "error")
+    return {payload["name"]: error for payload, error in parts}
+
+
+def type_shares(study: Study) -> TypeShares:
+    """Empty until the coding is final: before then, the model's errors would give raters' codes away."""
+    rule = OverlapRule(study.overlap_rule)
+    return {(codes.item, codes.option): codes.shares(rule) for codes in final_codes(study)} if study.is_final else {}
