@@ -129,7 +129,10 @@ class RunResponses(RunRoute):
         names = [item.name for item in sweep.items]
         rows = zip(sweep.respondents, sweep.scores, sweep.choices.tolist(), strict=True)
         return self.page(
-            [{"respondent": who, "score": score, "choices": dict(zip(names, row, strict=True))} for who, score, row in rows]
+            [
+                {"respondent": who, "score": score, "choices": dict(zip(names, row, strict=True))}
+                for who, score, row in rows
+            ]
         )
 
 

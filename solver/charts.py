@@ -109,7 +109,9 @@ def item_rows(sweep: Sweep, places: Sequence[int]) -> Iterator[dict[str, object]
 def outcome(item: SolvedItem, choice: int, shares: TypeShares) -> str:
     """`right`, an error type, or `untyped`. A distracter that is split between two types is drawn as IC."""
     types = shares.get((item.name, choice), {})
-    return "right" if choice == item.key else str(ErrorType.IC if ErrorType.IC in types else next(iter(types), "untyped"))
+    return (
+        "right" if choice == item.key else str(ErrorType.IC if ErrorType.IC in types else next(iter(types), "untyped"))
+    )
 
 
 def error_map(sweep: Sweep, places: Sequence[int], shares: TypeShares) -> ErrorMap:

@@ -149,7 +149,9 @@ def explanation(request: SignedInRequest, member: Membership, model: str, number
     }
     if not form.is_bound or form.is_valid():
         with refusal_on(form):
-            account = chosen.explain(item, chosen.setting(item.size, form.cleaned_data["on"] if form.is_bound else None))
+            account = chosen.explain(
+                item, chosen.setting(item.size, form.cleaned_data["on"] if form.is_bound else None)
+            )
             answer = account.candidates[0].answer
             context |= {
                 "explanation": account,

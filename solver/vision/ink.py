@@ -53,12 +53,12 @@ class Composition:
 
 def subtract(first: Ink, second: Ink) -> Ink:
     """max(a − b, 0)."""
-    return np.asarray(first - np.minimum(first, second), dtype=np.uint8)
+    return first - np.minimum(first, second)
 
 
 def add(first: Ink, second: Ink, full: int) -> Ink:
     """min(a + b, full ink)."""
-    return np.minimum(first + second, np.uint8(full))
+    return (first + second).clip(max=full)
 
 
 COMPOSITIONS = (
