@@ -86,6 +86,11 @@ def code_text(code: int | None) -> str:
     return "uncoded" if code is None else "none" if code == NONE else str(code)
 
 
+def code_name(code: int | None) -> str:
+    """A code as pages show it."""
+    return "Not coded" if code is None else "None" if code == NONE else f"{code} {CRITERIA[code].name}"
+
+
 def type_shares(kind1: int | None, kind2: int | None, rule: OverlapRule) -> dict[ErrorType, float]:
     """The error types that choosing a distracter counts toward. Empty while the rule lacks a code it needs."""
     first = None if kind1 is None else CRITERIA[kind1].error_type

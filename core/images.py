@@ -1,5 +1,6 @@
 """Turning any image file into plain pixels on white, and back into a PNG with no metadata."""
 
+import base64
 import hashlib
 import io
 import warnings
@@ -74,3 +75,7 @@ def png_bytes(image: Image.Image) -> bytes:
 def digest(image: Image.Image) -> str:
     """A name that depends on the pixels alone."""
     return hashlib.sha256(f"{image.mode}{image.size}".encode() + image.tobytes()).hexdigest()[:32]
+
+
+def data_url(png: bytes | memoryview) -> str:
+    return "data:image/png;base64," + base64.b64encode(png).decode()

@@ -5,7 +5,7 @@ from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
 
-from core.codebook import CRITERIA, NONE
+from core.codebook import code_name
 
 register = template.Library()
 
@@ -18,7 +18,10 @@ def section_link(context: RequestContext, url_name: str, label: str, exact: bool
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if here else "false", label)
 
 
+register.filter("criterion", code_name)
+
+
 @register.filter
-def criterion(code: int | None) -> str:
-    """`5 Union`, `None` or `Not coded`."""
-    return "Not coded" if code is None else "None" if code == NONE else f"{code} {CRITERIA[code].name}"
+def coefficient(value: float, as_percent: bool = False) -> str:
+    """`82.4%`, or `.79` as psychology journals print a figure that cannot exceed 1."""
+    return f"{value:.1%}" if as_percent else f"{value:z.2f}".replace("0.", ".").replace("-", "−")

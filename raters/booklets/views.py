@@ -7,7 +7,7 @@ from raters.booklets import selectors, services
 from raters.booklets.models import Picture
 from raters.studies.access import OWNER, UNBLINDED, SignedInRequest, require, study_view
 from raters.studies.models import Membership, Phase
-from raters.studies.web import refusal_on
+from raters.studies.web import png_response, refusal_on
 
 
 class UploadForm(forms.Form):
@@ -35,5 +35,4 @@ def booklet(request: SignedInRequest, member: Membership) -> HttpResponse:
 
 @study_view()
 def picture(request: SignedInRequest, member: Membership, digest: str) -> HttpResponse:
-    png = get_object_or_404(Picture.objects.visible_to(member), digest=digest).png
-    return HttpResponse(png, content_type="image/png", headers={"Cache-Control": "private, max-age=86400, immutable"})
+    return png_response(get_object_or_404(Picture.objects.visible_to(member), digest=digest).png)

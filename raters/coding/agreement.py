@@ -1,11 +1,11 @@
 """A study's agreement figures."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from core.codebook import CODES, CRITERIA, NONE, Kind
+from core.codebook import CODES, CRITERIA, NONE, Kind, code_name
 from raters.coding.layers import Unit, load_units
 from raters.coding.models import Layer
 from raters.coding.statistics import (
@@ -93,20 +93,32 @@ def coded_units(units: Sequence[Unit], kind: Kind) -> list[Unit]:
     return [unit for unit in units if unit.kind is kind and unit.positions]
 
 
-def per_set(units: Sequence[Unit], raters: Sequence[Membership]) -> dict[str, Comparison]:
-    names = dict.fromkeys(unit.set for unit in units)
-    return {name or "No set": Comparison([unit for unit in units if unit.set == name], raters) for name in names}
+def scopes(units: Sequence[Unit], raters: Sequence[Membership], kind: Kind) -> dict[str, Comparison]:
+    """The whole of one kind, by criterion and by error type. Kind I is given with and without the keys."""
+    distracters = [unit for unit in units if not unit.is_key]
+    sets = {"all options": units, "true distracters": distracters} if kind is Kind.ONE else {"distracters": units}
+    return {
+        f"By {level}, over {name}": Comparison(chosen, raters, category)
+        for level, category in (("criterion", by_criterion), ("error type", by_error_type))
+        for name, chosen in sets.items()
+    }
 
 
-def per_category(
-    units: Sequence[Unit], raters: Sequence[Membership], kind: Kind, category: Category
-) -> dict[Hashable, Comparison]:
-    """Each criterion or error type against all the others."""
+def breakdowns(units: Sequence[Unit], raters: Sequence[Membership], kind: Kind) -> dict[str, dict[str, Comparison]]:
+    def against_the_rest(codes: Container[int]) -> Comparison:
+        return Comparison(units, raters, codes.__contains__)
 
-    def against_the_rest(chosen: Hashable) -> Comparison:
-        return Comparison(units, raters, lambda code: category(code) == chosen)
-
-    return {chosen: against_the_rest(chosen) for chosen in dict.fromkeys(map(category, CODES[kind]))}
+    by_type = defaultdict(list)
+    for code in CODES[kind]:
+        by_type[CRITERIA[code].error_type.label if code != NONE else "None"].append(code)
+    return {
+        "Each set, by criterion": {
+            name or "No set": Comparison([unit for unit in units if unit.set == name], raters)
+            for name in dict.fromkeys(unit.set for unit in units)
+        },
+        "Each error type against the rest": {name: against_the_rest(codes) for name, codes in by_type.items()},
+        "Each criterion against the rest": {code_name(code): against_the_rest([code]) for code in CODES[kind]},
+    }
 
 
 def confusion(units: Sequence[Unit], pair: Sequence[Membership], layer: Layer) -> Counter[tuple[Hashable, ...]]:

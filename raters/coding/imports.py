@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from django.core.files import File
 from django.db import transaction
 
 from core.booklet import MAX_ITEMS, set_of
 from core.codebook import Kind
-from core.codes import OptionCodes
+from core.codes import REQUIRED, OptionCodes, read_codes
 from core.errors import UserError
 from core.names import fold, listing
+from core.tables import read_table
 from raters.booklets.models import Item, Option
 from raters.booklets.selectors import has_pictures, options_of
 from raters.booklets.services import Draft, publish_items, require_booklet_at_rest
@@ -18,6 +20,11 @@ from raters.coding.layers import load_units
 from raters.coding.models import Change, Ruling
 from raters.studies.models import Phase, Study, User
 from raters.studies.services import move_to
+
+
+def import_codes_file(*, study: Study, file: "File[bytes]", by: User) -> None:
+    table = read_table(file.read(), str(file.name), REQUIRED)
+    import_codes(study=study, codes=read_codes(table), source=table.name, by=by)
 
 
 @transaction.atomic

@@ -23,7 +23,7 @@ class Position(NamedTuple):
     revision: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Unit:
     """One option in one kind: the thing that gets a code."""
 
@@ -53,9 +53,13 @@ class Unit:
         return self.ruling.criterion if self.ruling else self.agreed
 
     @property
-    def needs_ruling(self) -> bool:
+    def open_to_ruling(self) -> bool:
         """A key is never an error, so its code need not be settled."""
-        return not self.is_key and self.ruling is None and self.agreed is None
+        return not self.is_key and self.agreed is None
+
+    @property
+    def needs_ruling(self) -> bool:
+        return self.open_to_ruling and self.ruling is None
 
 
 def load_units(study: Study, **option_filter: int | str) -> list[Unit]:
@@ -75,6 +79,10 @@ def load_units(study: Study, **option_filter: int | str) -> list[Unit]:
         for ruling in Ruling.objects.filter(option__item__study=study, **within).select_related("author"):
             units[ruling.option_id, ruling.kind].ruling = ruling
     return list(units.values())
+
+
+def find_unit(study: Study, kind: Kind, item_number: int, label: str) -> Unit | None:
+    return next((unit for unit in load_units(study, item__number=item_number, label=label) if unit.kind is kind), None)
 
 
 def final_codes(study: Study) -> list[OptionCodes]:

@@ -117,6 +117,14 @@ class Change(AppendOnly):
         constraints = [models.UniqueConstraint(fields=["rater", "revision"], name="a_change_is_stored_once")]
 
 
+class Whereabouts(models.Model):
+    """The discrepancy that a rater last opened, so that raters who are apart can find each other."""
+
+    rater = models.OneToOneField(Membership, models.CASCADE, primary_key=True, related_name="+")
+    option = models.ForeignKey(Option, models.CASCADE, related_name="+")
+    kind = models.PositiveSmallIntegerField(choices=KINDS)
+
+
 class Suggestion(models.Model):
     """The model coder's code. The solver writes these, and they never count as a rater's."""
 

@@ -140,7 +140,8 @@ def krippendorff_alpha(counts: Counts) -> Coefficient:
         agreement = counts.agreement[paired] * weight
         pa, pe = agreement.mean(), (pooled**2).sum()
         chance = votes[paired] @ pooled / raters[paired].mean() - pe * (weight - 1)
-        return _contributions(agreement - pa * (weight - 1) - pe, chance, pe, (pa - pe) / (1 - pe))
+        raised = pa + (1 - pa) / raters.sum()
+        return _contributions(agreement - raised * (weight - 1) - pe, chance, pe, (pa - pe) / (1 - pe))
 
     return Coefficient(np.column_stack([raters, counts.agreement * raters, votes]), from_sums, linearised)
 

@@ -82,6 +82,11 @@ class Study(models.Model):
     def is_final(self) -> bool:
         return self.phase == Phase.FINAL
 
+    @property
+    def stage(self) -> str:
+        """The phase as a word that templates can compare."""
+        return Phase(self.phase).name.lower()
+
     def lock(self) -> None:
         """Reload this study, and keep others from changing it until the transaction ends."""
         self.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))

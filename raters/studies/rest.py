@@ -7,12 +7,16 @@ from django.db.models import QuerySet
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import FileField, Serializer
 from rest_framework.views import exception_handler
 
 from core.errors import UserError
 from raters.studies.access import Gate, enter
 from raters.studies.models import Membership, User
+
+
+class FileSerializer(Serializer[Any]):
+    file = FileField()
 
 
 class Route(GenericAPIView[Any]):

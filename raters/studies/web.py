@@ -35,3 +35,9 @@ def download(study: Study, filename: str, content: bytes | str, content_type: st
 
 def csv_download(study: Study, filename: str, header: Sequence[str], rows: Iterable[Iterable[object]]) -> HttpResponse:
     return download(study, filename, csv_text(header, rows), "text/csv; charset=utf-8")
+
+
+def png_response(png: bytes | memoryview, *, lasting: bool = True) -> HttpResponse:
+    """A `lasting` picture never changes at its URL, so the browser may keep it for as long as this sign-in lasts."""
+    headers = {"Cache-Control": "private, max-age=86400, immutable", "Vary": "Cookie"} if lasting else {}
+    return HttpResponse(png, content_type="image/png", headers=headers)
