@@ -80,7 +80,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_DB_REUSE_MAX = 1000
 
 # Functions that every worker calls once a minute.
-HOUSEKEEPING = ["raters.jobs.uploads.discard_abandoned"]
+HOUSEKEEPING = ["raters.jobs.uploads.discard_abandoned", "analysis.services.discard_leftovers"]
 
 # The site
 
