@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from analysis.respondents import RespondentKind
+from analysis.respondents import NO_CHOICE, RespondentKind
 from raters.studies.models import Study, User
 
 MAX_ID_LENGTH = 300
@@ -63,6 +63,15 @@ class Respondent(models.Model):
     class Meta:
         ordering = ["set_id", "id"]
         constraints = [models.UniqueConstraint(fields=["identity", "set"], name="once_in_a_set")]
+
+    @property
+    def responses(self) -> dict[str, str]:
+        pairs = zip(self.set.items, bytes(self.choices), strict=True)
+        return {name: NO_CHOICE.get(choice, str(choice)) for (name, _), choice in pairs}
+
+    @property
+    def details(self) -> str:
+        return ", ".join(f"{title}: {value}" for title, value in self.attributes.items() if value)
 
 
 class Upload(models.Model):

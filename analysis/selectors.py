@@ -6,14 +6,14 @@ from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 
-from analysis.models import Respondent, RespondentSet
+from analysis.models import Respondent, RespondentQuerySet, RespondentSet
 from analysis.respondents import NOT_ADMINISTERED, ItemKey, RespondentKind, Respondents, attribute_columns
 from core.errors import UserError
 from core.names import fold, listing
 from raters.booklets.selectors import booklet_digest
-from raters.studies.models import Study
+from raters.studies.models import Membership, Study
 
 
 def item_keys(study: Study) -> list[ItemKey]:
@@ -27,6 +27,25 @@ def item_keys(study: Study) -> list[ItemKey]:
 
 def identities(study: Study, respondents: Respondents) -> list[str]:
     return [hashlib.sha256(repr((study.pk, *who)).encode()).hexdigest()[:32] for who in respondents.identities()]
+
+
+def sets_with_sizes(study: Study) -> QuerySet[RespondentSet]:
+    def count(kind: RespondentKind) -> Count:
+        return Count("respondents", filter=Q(respondents__kind=kind))
+
+    sizes = {"simulated": count(RespondentKind.SIMULATED), "modelled": count(RespondentKind.MODEL)}
+    return study.respondent_sets.published().annotate(size=Count("respondents"), **sizes).order_by("id")
+
+
+def sets_for(member: Membership) -> QuerySet[RespondentSet]:
+    """A blinded owner manages imports, and sees nothing of model runs."""
+    sets = sets_with_sizes(member.study).prefetch_related("created_by")
+    return sets if member.sees_results else sets.filter(Q(modelled=0) | Q(source=""))
+
+
+def respondents_for(member: Membership) -> RespondentQuerySet:
+    current = Respondent.objects.current(member.study)
+    return current if member.sees_results else current.exclude(kind=RespondentKind.MODEL)
 
 
 def outdated_sets(study: Study) -> list[RespondentSet]:

@@ -11,7 +11,13 @@ from core.booklet import MAX_OPTIONS
 from core.names import listing
 from core.tables import decimal_number
 
-CHECKS = ("marks", "off-by-one", "item-order", "scored", "unknown-items")
+KEY_CHECKS = {
+    "marks": "the file's own marking disagrees with the key.",
+    "off-by-one": "its choices look off by one.",
+    "item-order": "its choices do not fit the key, so its items or options may be in another order.",
+}
+"""The checks whose outcome depends on the key, and what each finds."""
+CHECKS = (*KEY_CHECKS, "scored", "unknown-items")
 
 _ENOUGH_PEOPLE = 10
 _ENOUGH_ITEMS = 8
@@ -46,6 +52,8 @@ def check_pattern(respondents: Respondents, items: Sequence[ItemKey], files: str
     keys, options = np.array([item.key for item in items]), np.array([item.options for item in items])
     accuracy, chance = counts[rows, keys].sum() / totals.sum(), (totals / options).sum() / totals.sum()
     favourite = counts.argmax(axis=1)
+    if totals.sum() >= 200 and options.min() > 3 and np.count_nonzero(counts.sum(axis=0)) == 2:
+        decisions.doubt("scored", f"{files} uses only two values, so it may hold marks and not the options chosen.")
 
     if accuracy < 1.5 * chance:
         for shift, unused in ((-1, options), (1, np.ones_like(options))):
@@ -72,8 +80,6 @@ def check_pattern(respondents: Respondents, items: Sequence[ItemKey], files: str
     elif accuracy < 1.2 * chance:
         text = f"{accuracy:.0%} of choices are right, and guessing gives {chance:.0%}. Check the key and the items."
         decisions.note(text, reveals_results=True)
-    if totals.sum() >= 200 and options.min() > 3 and np.count_nonzero(counts.sum(axis=0)) == 2:
-        decisions.doubt("scored", f"{files} uses only two values, so it may hold marks and not the options chosen.")
 
 
 def compare_totals(respondents: Respondents, items: Sequence[ItemKey], decisions: Decisions) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import PurePath
 
 from analysis.reading.decisions import Decision, Decisions
+from analysis.reading.grid import Sittings
 from analysis.reading.item_names import words
 from core.errors import UserError
 from core.tables import MISSING, Table, column_key
@@ -53,10 +54,21 @@ def read_ids(table: Table, column: int) -> list[str]:
     return ids
 
 
-def file_label(table: Table) -> str:
+def file_label(table: Table | Sittings) -> str:
     """A file's name without its extension, with the sheet's name if it has one."""
     name, bracket, sheet = table.name.partition(" (sheet ")
     return PurePath(name).with_suffix("").as_posix() + bracket + sheet
+
+
+def row_numbers(table: Table) -> list[str]:
+    """IDs for a table that has none."""
+    label = file_label(table)
+    return [f"{label} row {number}" for number in range(1, len(table.rows) + 1)]
+
+
+def is_row_number(name: str) -> bool:
+    _, row, number = name.rpartition(" row ")
+    return bool(row) and number.isdigit()
 
 
 def attribute_values(table: Table, column: int, cells: list[str]) -> list[str]:

@@ -28,6 +28,11 @@ class Decision:
     def proposed(self) -> str:
         return self.choices.get(self.proposal or "", "")
 
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        """The choices other than the proposal."""
+        return [choice for choice in self.choices.items() if choice[0] != self.proposal or self.answer]
+
 
 @dataclass(frozen=True)
 class Note:

@@ -36,6 +36,9 @@ _DUPLICATES = {
 def gather(grid: Grid, choices: Choices, items: Sequence[ItemKey], decisions: Decisions) -> Respondents:
     ids = [name for part in grid.parts for name in part.ids]
     attributes = attribute_columns((len(part.ids), part.attributes) for part in grid.parts)
+    if "file" not in map(column_key, attributes) and any(len(part.ids) > 1 for part in grid.parts):
+        # Labs often keep each group in a file or sheet of its own.
+        attributes["file"] = [label for part in grid.parts for label in [columns.file_label(part)] * len(part.ids)]
     sittings = Respondents(ids, [], choices, attributes)
     sittings = replace(sittings, kinds=_kinds(grid, sittings))
     present = grid.cells != ABSENT

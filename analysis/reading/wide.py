@@ -30,7 +30,7 @@ def read_wide(
     taken = {*by_item.values(), *(at for at, title in enumerate(table.header) if title in of_items)}
     id_column = columns.choose_id(table, taken, _likely_id(table, taken), decisions)
     if id_column is None:
-        ids = [f"{columns.file_label(table)} row {number}" for number in range(1, len(table.rows) + 1)]
+        ids = columns.row_numbers(table)
     else:
         table = table.only([at for at, row in enumerate(table.rows) if row[id_column] or any(row[c] for c in taken)])
         ids = columns.read_ids(table, id_column)

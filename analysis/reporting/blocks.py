@@ -34,7 +34,8 @@ class Manuscript:
 
 @dataclass(frozen=True)
 class Picture:
-    address: str
+    addresses: Sequence[str]
+    """One picture, or the cells of a matrix."""
     description: str
 
 

@@ -38,19 +38,20 @@ def _in_parts(title: str, label: str, comparisons: dict[str, Comparison]) -> Tab
 
 def items(report: Report, positions: Iterable[int] | None = None) -> Iterator[Block]:
     """Each option's picture and code, and the share of each whole group that chose it."""
-    coding, tallies = report.analysis.coding, parts.by_item(report.analysis)
+    coding, tallies, pictures = report.analysis.coding, parts.by_item(report.analysis), report.pictures()
     for at in range(len(coding.items)) if positions is None else positions:
         name = coding.items[at].name
         yield Heading(f"Item {name}")
-        if report.picture:
-            yield Picture(report.picture(name, None), f"The matrix of item {name}")
+        if matrix := pictures.get((name, None)):
+            yield Picture(matrix, f"The matrix of item {name}")
+        drawn = (name, 1) in pictures
         rows: list[list[str | Picture]] = []
         for option in coding.options[at]:
             label = f"Option {option.option}"
-            picture = [Picture(report.picture(name, option.option), label)] if report.picture else []
+            picture = [Picture(pictures[name, option.option], label)] if drawn else []
             code = _code(option, report.analysis.settings.rule)
             rows.append([label, *picture, code, *(_share(tally[at], option.option) for tally in tallies.values())])
-        labels = ["Option", *["Picture"] * bool(report.picture), "Code"]
+        labels = ["Option", *["Picture"] * drawn, "Code"]
         unanswered = [_share(tally[at], OMITTED, NOT_REACHED) for tally in tallies.values()]
         rows.append(["No choice", *[""] * (len(labels) - 1), *unanswered])
         groups = [f"{group} (n = {tally[at, :NOT_ADMINISTERED].sum():,})" for group, tally in tallies.items()]

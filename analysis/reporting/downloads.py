@@ -13,7 +13,18 @@ from analysis.reporting.sample import makeup_chart
 from analysis.reporting.workbook import workbook
 from core.tables import csv_text
 
-OPTIONAL_FILES = ("proportions-unmatched.csv", "tests-unmatched.csv", "items.csv", "replication.zip")
+OPTIONAL_FILES = ("proportions-unmatched.csv", "tests-unmatched.csv", "items.csv", "choices.csv", "replication.zip")
+FIGURES = {"proportions": "Error proportions", "makeup": "The booklet's make-up"}
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "html": "text/html; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "pdf": "application/pdf",
+    "zip": "application/zip",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
 
 def downloads(report: Report) -> dict[str, Callable[[], bytes]]:
@@ -29,6 +40,8 @@ def downloads(report: Report) -> dict[str, Callable[[], bytes]]:
     for name, chart in charts.items():
         files |= {f"{name}.{file_type}": partial(_figure, chart, file_type) for file_type in ("svg", "pdf", "png")}
     if report.with_key:
+        # Too long for a sheet, so it is not in the workbook.
+        files["choices.csv"] = partial(_csv, partial(tidy.choices, report))
         files["replication.zip"] = partial(bundle, report)
     return files
 

@@ -7,6 +7,9 @@ from typing import Any
 from analysis.respondents import RespondentKind
 from analysis.stats.analysis import Analysis
 
+Pictures = dict[tuple[str, int | None], list[str]]
+"""Addresses by item and option. The option None is the matrix: one picture, or its cells."""
+
 
 @dataclass(frozen=True)
 class Agreement:
@@ -42,8 +45,7 @@ class Report:
     provenance: Provenance
     with_key: bool = False
     """Whether the report may show the items, and anything from which their key can be read."""
-    picture: Callable[[str, int | None], str] | None = None
-    """The address of an item's option, or with None of its matrix."""
+    pictures: Callable[[], Pictures] = dict
 
     @property
     def provisional(self) -> bool:

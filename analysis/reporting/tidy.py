@@ -8,13 +8,14 @@ import numpy as np
 from analysis.reporting.report import Report
 from analysis.reporting.results import MODEL_CAVEAT
 from analysis.reporting.sample import missing_rates
-from analysis.respondents import NO_CHOICE, NOT_ADMINISTERED
+from analysis.respondents import NO_CHOICE, NOT_ADMINISTERED, NOT_REACHED, OMITTED
 from analysis.stats import breakdowns
 from analysis.stats.analysis import Analysis
 from analysis.stats.classical import mean_and_sd
 from analysis.stats.coding import TYPES
 from analysis.stats.comparison import Comparison, Result
 from core.codebook import CRITERIA, code_text
+from core.codes import OptionCodes
 
 Rows = Iterator[Sequence[object]]
 """A header, and then the rows."""
@@ -41,6 +42,24 @@ def tables(report: Report) -> dict[str, Callable[[], Rows]]:
     if report.with_key:
         makers["items"] = partial(_items, analysis)
     return {name: partial(_marked, make, "; ".join(report.marks)) for name, make in makers.items()}
+
+
+def choices(report: Report) -> Rows:
+    """A row for each response."""
+    return _marked(partial(_choices, report.analysis), "; ".join(report.marks))
+
+
+def _choices(analysis: Analysis) -> Rows:
+    def described(item: str, options: list[OptionCodes]) -> dict[int, tuple[object, ...]]:
+        chosen = {o.option: (item, o.option, o.correct, "+".join(o.shares(analysis.settings.rule))) for o in options}
+        return {**chosen, **{response: (item, NO_CHOICE[response], False, "") for response in (OMITTED, NOT_REACHED)}}
+
+    cells = [described(options[0].item, options) for options in analysis.coding.options]
+    yield "respondent", "group", "item", "choice", "correct", "error_type"
+    for group in analysis.groups:
+        for row in np.sort(group.rows).tolist():
+            given = zip(cells, analysis.choices[row].tolist(), strict=True)
+            yield from ((analysis.respondents.ids[row], group.name, *cell[at]) for cell, at in given if at in cell)
 
 
 def _marked(make: Callable[[], Rows], marks: str) -> Rows:

@@ -33,7 +33,9 @@ class Group:
 class Exclusion:
     row: int
     reason: str
-    overruled: bool = False
+    by_rule: bool
+    """A rule can be overruled. The want of a group, or the analyst's own decision, cannot."""
+    overruled: bool
 
 
 def measure(respondents: Respondents, name: str) -> tuple[Floats, int]:
@@ -157,6 +159,6 @@ def _exclusions(
     by_hand = {row: settings.exclude[name] for row, name in enumerate(respondents.ids) if name in settings.exclude}
     final, kept = unplaced | by_hand, set(settings.keep)
     return [
-        Exclusion(row, reason, overruled=row not in final and respondents.ids[row] in kept)
+        Exclusion(row, reason, by_rule=row not in final, overruled=row not in final and respondents.ids[row] in kept)
         for row, reason in sorted((by_rule | final).items())
     ]
