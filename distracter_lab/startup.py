@@ -7,7 +7,7 @@ from contextlib import closing
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
@@ -16,23 +16,32 @@ from raters.jobs.attempts import requeue_all
 from raters.studies.accounts import first_account_path
 
 
-def prepare_database() -> None:
-    """Migrate if needed. An SQLite database that holds anything is copied first."""
+def migration_state(alias: str = DEFAULT_DB_ALIAS) -> tuple[bool, bool]:
+    """Whether a database has had any migrations, and whether it needs any."""
     try:
-        executor = MigrationExecutor(connection)
-    except OperationalError as error:
+        executor = MigrationExecutor(connections[alias])
+    except DatabaseError as error:
         raise UserError(f"The database cannot be opened: {' '.join(str(error).split())}") from error
     applied = executor.loader.applied_migrations
     if set(applied) - set(executor.loader.disk_migrations):
         raise UserError("This data was saved by a later version of Distracter Lab. Upgrade this copy to open it.")
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return
-    if applied and connection.vendor == "sqlite":
+    return bool(applied), bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def migrate(alias: str = DEFAULT_DB_ALIAS) -> None:
+    call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+
+
+def prepare_database() -> None:
+    """Migrate if needed. An SQLite database that holds anything is copied first."""
+    applied, pending = migration_state()
+    if pending and applied and connection.vendor == "sqlite":
         copy = settings.DATA_DIR / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
         with closing(sqlite3.connect(copy)) as target:
             connection.connection.backup(target)
         print(f"Upgrading the database. A copy of it as it was is in {copy}", file=sys.stderr)
-    call_command("migrate", verbosity=0, skip_checks=True)
+    if pending:
+        migrate()
 
 
 def reset_embedded_broker() -> None:

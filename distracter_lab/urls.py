@@ -1,10 +1,12 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from distracter_lab import views
+from distracter_lab import api, views
+from raters.studies.api import Studies
 from raters.studies.urls import site_patterns
 
 study_pages: list[URLPattern | URLResolver] = [
     path("", views.study, name="study"),
+    path("settings/delete/", views.delete, name="delete-study"),
     path("", include("raters.studies.urls")),
     path("", include("raters.jobs.urls")),
     path("", include("raters.booklets.urls")),
@@ -13,7 +15,9 @@ study_pages: list[URLPattern | URLResolver] = [
     path("", include("solver.urls")),
 ]
 
-study_routes = [
+study_routes: list[URLPattern | URLResolver] = [
+    path("deletion/", api.Deletion.as_view()),
+    path("", include("raters.studies.api")),
     path("", include("raters.jobs.api")),
     path("", include("raters.booklets.api")),
     path("", include("raters.coding.api")),
@@ -24,8 +28,12 @@ study_routes = [
 urlpatterns = [
     path("", views.studies, name="studies"),
     path("healthz", views.health, name="health"),
+    path("demo/", views.start_demo, name="start-demo"),
     *site_patterns,
     path("studies/<int:study_id>/", include(study_pages)),
+    path("api/", views.api_reference, name="api-reference"),
+    path("api/schema/", api.Schema.as_view(), name="api-schema"),
+    path("api/studies/", Studies.as_view()),
     path("api/studies/<int:study_id>/", include(study_routes)),
 ]
 

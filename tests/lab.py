@@ -8,9 +8,14 @@ from django.core.files.base import ContentFile
 from django.test import Client
 
 from core.booklet_folder import booklet_files
+from core.codebook import CODES, Kind
 from core.drawing import draw_booklet
 from raters.booklets.services import upload_booklet
+from raters.booklets.selectors import options_of
+from raters.coding import negotiation, passes
+from raters.coding.history import new_revision
 from raters.coding.imports import import_codes
+from raters.coding.layers import load_units
 from raters.jobs.attempts import claim, perform
 from raters.jobs.models import Job, State
 from raters.studies.models import Membership, Role, Study, User
@@ -92,3 +97,54 @@ class Lab:
         """Skip the raters: import codes, with or without a booklet."""
         import_codes(study=self.study, codes=codes or true_codes(), source="codes.csv", by=self.owner.user)
         return self
+
+    def in_coding(self, **options):
+        self.with_booklet()
+        passes.open_coding(study=self.study, by=self.owner.user, **options)
+        return self
+
+    def code(self, rater, kind, slips=(), submit=True):
+        """Give every option its true code, but for `slips`: (item name, option number) pairs, which get another."""
+        truth = {(one.item, one.option): one.kind1 if kind == 1 else one.kind2 for one in true_codes()}
+        revisions = dict(rater.codes.filter(kind=kind).values_list("option", "revision"))
+        entries = []
+        for option in passes.options_to_code(self.study, Kind(kind)).select_related("item"):
+            name = (option.item.name, option.number)
+            code = next_code(kind, truth[name]) if name in slips else truth[name]
+            after = revisions.get(option.pk, "")
+            entries.append(passes.Entry(new_revision(), after, option.item.number, option.label, code))
+        passes.save_entries(rater=rater, kind=Kind(kind), entries=entries)
+        if submit:
+            passes.submit_pass(rater=rater, kind=Kind(kind))
+
+    def in_negotiation(self):
+        """The second rater slipped on the first distracter of A1 and B1 in Kind I, and of C1 in Kind II."""
+        self.in_coding()
+        for kind, items in ((1, ["A1", "B1"]), (2, ["C1"])):
+            self.code(self.rater1, kind)
+            self.code(self.rater2, kind, slips=[(item, self.distracter(item).number) for item in items])
+        negotiation.open_negotiation(study=self.study, by=self.owner.user)
+        return self
+
+    def in_adjudication(self):
+        negotiation.close_negotiation(study=self.in_negotiation().study, by=self.owner.user)
+        return self
+
+    def finalised(self):
+        for unit in negotiation.left_to_rule(load_units(self.in_adjudication().study)):
+            code = unit.positions[self.rater1.pk].initial
+            negotiation.adjudicate(adjudicator=self.adjudicator, unit=unit, code=code, reason="The first is right.")
+        negotiation.finalise(study=self.study, by=self.adjudicator.user)
+        return self
+
+    def distracter(self, item):
+        return options_of(self.study).distracters().filter(item__name=item).first()
+
+    def unit(self, item, kind):
+        """The unit of an item's first distracter, as it stands now."""
+        return load_units(self.study, pk=self.distracter(item).pk)[kind - 1]
+
+
+def next_code(kind, code):
+    codes = CODES[kind]
+    return codes[(codes.index(code) + 1) % len(codes)]

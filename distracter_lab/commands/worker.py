@@ -1,6 +1,7 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 
 from distracter_lab.environment import add_data_argument, start_django
 from distracter_lab.processes import die_with_supervisor
@@ -20,6 +21,7 @@ def add_processes_argument(parser: argparse.ArgumentParser) -> None:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_argument(parser)
     add_processes_argument(parser)
+    parser.add_argument("--alive-file", type=Path, metavar="FILE", help="touched every 5 s while the database answers")
     parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
 
 
@@ -41,6 +43,10 @@ def run(args: argparse.Namespace) -> None:
 
         # As a transport option this reaches SQLAlchemy, which refuses it.
         Transport.polling_interval = 0.05
+    if args.alive_file:
+        from raters.jobs.worker import show_life
+
+        show_life(args.alive_file)
     pool = "solo" if sys.platform == "win32" else "prefork"
     app.worker_main(
         [

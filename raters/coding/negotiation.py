@@ -78,7 +78,7 @@ def _topic_of(unit: Unit, codebook: Codebook) -> tuple[tuple[int, ...], str] | N
         position.initial_version for position in unit.positions.values()
     ):
         return confused, "Agreed before it was reworded"
-    if any(position.rationale for position in unit.positions.values()):
+    if set(unit.codes(Layer.NEGOTIATED)) != initial or all(one.rationale for one in unit.positions.values()):
         return (), "Agreed at first, and looked at again"
     return None
 

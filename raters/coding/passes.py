@@ -157,7 +157,7 @@ def submit_pass(*, rater: Membership, kind: Kind) -> None:
     uncoded = options_to_code(rater.study, kind).exclude(pk__in=codes.exclude(initial=None).values("option"))
     if places := uncoded.order_by("item__number", "label").values_list("item__number", "label"):
         raise UserError(f"Still to code: {listing(f'item {item} {label}' for item, label in places)}.")
-    codes.update(negotiated=F("initial"), negotiated_version=F("initial_version"))
+    codes.filter(negotiated=None).update(negotiated=F("initial"), negotiated_version=F("initial_version"))
     setattr(rater, f"kind{kind}_submitted_at", timezone.now())
     rater.save(update_fields=[f"kind{kind}_submitted_at"])
     record(rater.study, rater.user, f"{rater} submitted the {kind.label} pass.")

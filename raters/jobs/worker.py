@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from celery import shared_task
@@ -53,3 +54,13 @@ def start_upkeep(**_: Any) -> None:
     repeat(lambda: announce(attempts.sweep()), timedelta(seconds=2))
     for name in settings.HOUSEKEEPING:
         repeat(import_string(name), timedelta(minutes=1))
+
+
+def show_life(path: Path) -> None:
+    """Keep a file fresh for a health check, once the worker is ready and while the database answers."""
+
+    def touch() -> None:
+        connection.ensure_connection()
+        path.touch()
+
+    worker_ready.connect(lambda **_: repeat(touch, timedelta(seconds=5)), weak=False)

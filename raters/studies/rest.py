@@ -26,7 +26,7 @@ class Route(GenericAPIView[Any]):
 
     def read(self, serializer: type[Serializer[Any]]) -> dict[str, Any]:
         """The request's body, validated."""
-        body = serializer(data=self.request.data)
+        body = serializer(data=self.request.data, partial=self.request.method == "PATCH")
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)
 

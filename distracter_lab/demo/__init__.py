@@ -1,0 +1,1 @@
+"""Demo studies: a drawn booklet, with simulated raters and participants."""
