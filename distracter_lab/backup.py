@@ -46,7 +46,8 @@ def back_up(target: Path) -> None:
 def restore(source: Path, *, replace: bool) -> None:
     """Bring back all of a backup or none of it."""
     with tempfile.TemporaryDirectory(dir=settings.UPLOADS_DIR) as folder:
-        with _attached(Path(shutil.copyfile(source, Path(folder, "copy")))):
+        copy = shutil.copyfile(source, Path(folder, "copy"))
+        with _attached(copy):
             _check_backup(source)
             migrate(FILE)
             prepare_database()

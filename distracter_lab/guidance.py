@@ -21,7 +21,12 @@ class Guidance:
 
 
 def guidance(member: Membership) -> Guidance:
-    phases = {Phase.SETUP: _setup, Phase.CODING: _coding, Phase.NEGOTIATION: _negotiation, Phase.ADJUDICATION: _adjudication}
+    phases = {
+        Phase.SETUP: _setup,
+        Phase.CODING: _coding,
+        Phase.NEGOTIATION: _negotiation,
+        Phase.ADJUDICATION: _adjudication,
+    }
     return phases.get(Phase(member.study.phase), _final)(member)
 
 
@@ -48,7 +53,9 @@ def _setup(member: Membership) -> Guidance:
     waiting = _anyone(member, "owner", to="open the coding")
     if _raters_wanted(member):
         return _step(member, "The study needs two raters, and an adjudicator.", "Invite the team", "team", waiting)
-    return _step(member, "Check the booklet and the codebook, then let the raters start.", "Open the coding", "coding", waiting)
+    return _step(
+        member, "Check the booklet and the codebook, then let the raters start.", "Open the coding", "coding", waiting
+    )
 
 
 def _raters_wanted(member: Membership) -> bool:
@@ -81,7 +88,9 @@ def _coding(member: Membership) -> Guidance:
 def _negotiation(member: Membership) -> Guidance:
     book = codebook_of(member.study)
     units = [unit for topic in agenda(member.study, book) for unit in topic.units]
-    left = {rater: sum(awaits(unit, rater, book) for unit in units) for rater in member.study.members.present().raters()}
+    left = {
+        rater: sum(awaits(unit, rater, book) for unit in units) for rater in member.study.members.present().raters()
+    }
     waiting = [f"{rater}, to answer {count} more" for rater, count in left.items() if count]
     if left.get(member):
         return _step(member, "Give your rationale on each discrepancy.", "Negotiate", "negotiation", waiting)
@@ -109,8 +118,12 @@ def _adjudication(member: Membership) -> Guidance:
 
 def _final(member: Membership) -> Guidance:
     if member.study.respondent_sets.published().exists():
-        return _step(member, "The coding is final. See which errors each group makes.", "Open the report", "analysis:report", [])
+        return _step(
+            member, "The coding is final. See which errors each group makes.", "Open the report", "analysis:report", []
+        )
     waiting = _anyone(member, "owner", to="add participants' responses or run the model")
     if member.is_owner:
-        return _step(member, "The coding is final. A report needs responses.", "Upload responses", "analysis:responses", waiting)
+        return _step(
+            member, "The coding is final. A report needs responses.", "Upload responses", "analysis:responses", waiting
+        )
     return Guidance("Nothing for now.", waiting_for=waiting)

@@ -23,7 +23,9 @@ def _described(shape: dict[str, Any]) -> dict[str, str]:
 
 
 def _body(message: dict[str, Any]) -> dict[str, str] | None:
-    return next(({"media": media} | _described(body["schema"]) for media, body in message.get("content", {}).items()), None)
+    return next(
+        ({"media": media} | _described(body["schema"]) for media, body in message.get("content", {}).items()), None
+    )
 
 
 def reference() -> dict[str, Any]:

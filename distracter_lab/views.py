@@ -37,7 +37,9 @@ def start_demo(request: SignedInRequest) -> HttpResponse:
 @study_view()
 def study(request: SignedInRequest, member: Membership) -> HttpResponse:
     study = member.study
-    if study.is_demo and (job := study.jobs.filter(task=demos.TASK, state__in=[State.QUEUED, State.RUNNING, State.FAILED]).first()):
+    if study.is_demo and (
+        job := study.jobs.filter(task=demos.TASK, state__in=[State.QUEUED, State.RUNNING, State.FAILED]).first()
+    ):
         return render(request, "studies/overview.html", {"job": job})
     context = {
         "phases": list(Phase),

@@ -10,8 +10,8 @@ from django.test import Client
 from core.booklet_folder import booklet_files
 from core.codebook import CODES, Kind
 from core.drawing import draw_booklet
-from raters.booklets.services import upload_booklet
 from raters.booklets.selectors import options_of
+from raters.booklets.services import upload_booklet
 from raters.coding import negotiation, passes
 from raters.coding.history import new_revision
 from raters.coding.imports import import_codes

@@ -10,7 +10,9 @@ from distracter_lab.environment import add_data_argument, start_django
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_argument(parser)
     add_address_arguments(parser)
-    parser.add_argument("--processes", type=int, default=min(os.cpu_count() or 1, 8), metavar="N", help="default: one a core")
+    parser.add_argument(
+        "--processes", type=int, default=min(os.cpu_count() or 1, 8), metavar="N", help="default: one a core"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

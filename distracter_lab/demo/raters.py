@@ -53,7 +53,9 @@ def simulate_passes(rater: Membership, truths: Sequence[Truth], rng: np.random.G
     codes = []
     for truth in truths:
         given = int(rng.choice(_MISTAKEN_FOR[truth.code])) if rng.random() < SLIP_RATE else truth.code
-        codes.append(Code(rater=rater, option_id=truth.option_id, kind=truth.kind, initial=given, revision=new_revision()))
+        codes.append(
+            Code(rater=rater, option_id=truth.option_id, kind=truth.kind, initial=given, revision=new_revision())
+        )
     changes = [change_for_code(rater.study, code, Layer.INITIAL, rater.user, "Simulated.") for code in codes]
     for code, truth in zip(codes, truths, strict=True):
         code.negotiated = code.initial

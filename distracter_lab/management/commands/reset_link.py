@@ -20,5 +20,6 @@ class Command(BaseCommand):
         people = User.objects.filter(is_simulated=False)
         account = people.filter(username=username.casefold()).first()
         if account is None:
-            raise UserError(f"There is no account “{username}”. There are: {listing(people.values_list('username', flat=True), 30)}.")
+            known = listing(people.values_list("username", flat=True), most=30)
+            raise UserError(f"There is no account “{username}”. There are: {known}.")
         self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(account=account, by=None))
