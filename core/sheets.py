@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import math
 import re
 import warnings
 import zipfile
@@ -23,7 +24,7 @@ MAX_COLUMNS = 16_384
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 """Text that a spreadsheet would run. We write it behind an apostrophe, and take that off again when reading."""
 
-# Left to try every encoding, the detector reads a French header as HP Roman-8.
+# In order of preference. The library's own ranking is for prose: it takes a French header for HP Roman-8.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
@@ -81,10 +82,10 @@ def check_size(name: str, cells: int, columns: int) -> None:
 
 
 def _read_text(data: bytes, name: str) -> Sheet:
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    if decoded is None:
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not readings:
         raise UserError(f"{name} is not a table that can be read. Save it as CSV UTF-8 or as .xlsx.")
-    text = str(decoded)
+    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
     separator = max(_SEPARATORS, key=lambda mark: _regularity(text[:500_000], mark))
     return _sheet(name, _split(text, separator, name))
 

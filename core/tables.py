@@ -21,7 +21,6 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", "
 
 _HEADER_WITHIN = 100
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
-_WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0*)?")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 
 
@@ -65,9 +64,9 @@ def column_key(title: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """Read `3`, `03`, `3.0` or `3,0` as 3."""
-    match = _WHOLE_NUMBER.fullmatch(text)
-    return int(match[1]) if match else None
+    """Read `3`, `03`, `3.0`, `3,0` or `3.000e+00` as 3."""
+    number = decimal_number(text)
+    return int(number) if number is not None and number.is_integer() and 0 <= number < 10**9 else None
 
 
 def decimal_number(text: str) -> float | None:

@@ -69,7 +69,8 @@ def check_pattern(respondents: Respondents, items: Sequence[ItemKey], files: str
 
     shares = counts / totals[:, None]
     odd = (totals >= _ENOUGH_PEOPLE) & (shares[rows, keys] <= 1.25 / options)
-    odd &= shares.max(axis=1) >= np.maximum(0.4, 1.7 / options)
+    # The favourite must stand three standard errors above guessing.
+    odd &= shares.max(axis=1) >= np.maximum(0.4, (1 + 3 * np.sqrt((options - 1) / totals)) / options)
     names = listing(item.name for item, flagged in zip(items, odd, strict=True) if flagged)
     evidence = f"On {names}, people agree on one wrong option, and few choose the key."
     if len(items) >= _ENOUGH_ITEMS and odd.sum() >= max(3, 0.2 * len(items)):

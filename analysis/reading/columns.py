@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection
 from pathlib import PurePath
+from unicodedata import normalize
 
 from analysis.reading.decisions import Decision, Decisions
 from analysis.reading.grid import Sittings
@@ -73,7 +74,9 @@ def is_row_number(name: str) -> bool:
 
 def attribute_values(table: Table, column: int, cells: list[str]) -> list[str]:
     labels = table.labels.get(column, {})
-    meanings = {cell: "" if cell.casefold() in MISSING else labels.get(cell, cell) for cell in set(cells)}
+    meanings = {
+        cell: "" if cell.casefold() in MISSING else normalize("NFKC", labels.get(cell, cell)) for cell in set(cells)
+    }
     return [meanings[cell] for cell in cells]
 
 

@@ -88,10 +88,10 @@ def read_long(
         taken.add(marked)
         marks = _marks(trials.cells(marked))
     kept = trials.only(rows.tolist()) if len(rows) < len(trials.rows) else trials
-    attributes = _attributes(kept, sittings, len(firsts), taken)
+    attributes = _attributes(kept, sittings, len(firsts), taken, decisions)
     if len(firsts) == 1:
         # One person's file may give their age once, on a row that is no trial.
-        attributes |= _attributes(table, np.zeros(len(table.rows), dtype=np.intp), 1, taken)
+        attributes |= _attributes(table, np.zeros(len(table.rows), dtype=np.intp), 1, taken, decisions)
     return Sittings(
         table.name,
         [ids[at] for at in rows[firsts]],
@@ -212,15 +212,26 @@ def _marks(cells: list[str]) -> list[int] | None:
     return [marks.get(cell, ABSENT) for cell in cells]
 
 
-def _attributes(table: Table, sittings: Rows, count: int, taken: set[int]) -> dict[str, list[str]]:
+def _attributes(
+    table: Table, sittings: Rows, count: int, taken: set[int], decisions: Decisions
+) -> dict[str, list[str]]:
     """The columns that hold one value for each sitting. The rest describe trials."""
     attributes = {}
     for at, title in columns.attribute_titles(table, taken).items():
         cells = columns.attribute_values(table, at, table.cells(at))
-        codes = Numbering(lambda text: " ".join(text.casefold().replace(",", ".").split())).number(["", *cells])[1:]
+        codes = Numbering(lambda text: text.casefold().replace(",", ".").rstrip(".")).number(["", *cells])[1:]
         filled = np.flatnonzero(codes)
         source = np.full(count, ABSENT)
         source[sittings[filled]] = filled
-        if len(filled) and (codes[source[sittings[filled]]] == codes[filled]).all():
+        odd = filled[codes[source[sittings[filled]]] != codes[filled]]
+        if len(filled) and not len(odd):
             attributes[title] = ["" if row == ABSENT else cells[row] for row in source.tolist()]
+        elif len(odd) and column_key(title) in ("group", "age", "iq"):
+            row, other = int(odd[0]), int(source[sittings[odd[0]]])
+            if 2 * len(np.unique(sittings[odd])) <= count:
+                raise UserError(
+                    f"{table.place(row)}: {title} is “{cells[row]}”, but on line {table.lines[other]} "
+                    f"it is “{cells[other]}” for the same person."
+                )
+            decisions.note(f"The column {title} changes from trial to trial, so it cannot describe a person.")
     return attributes

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +32,7 @@ _WORDED = re.compile(r"(?:option|opt|choice|answer|ans|response|resp|alt|num|but
 
 def token(text: str) -> str:
     """Reduce the spellings of one response to one: `3.0`, `['3']`, `Option 3` and `A1_3.png` all give `3`."""
-    text = text.casefold()
-    bare = text.strip("[]()'\" ")
+    bare = normalize("NFKC", text).casefold().strip("[]()'\" ")
     if not bare:
         return BLANK
     if picture := _PICTURE.fullmatch(bare):

@@ -32,7 +32,8 @@ def read_wide(
     if id_column is None:
         ids = columns.row_numbers(table)
     else:
-        table = table.only([at for at, row in enumerate(table.rows) if row[id_column] or any(row[c] for c in taken)])
+        rows = enumerate(table.rows)
+        table = table.only([at for at, row in rows if row[id_column] or any(looks_like_choice(row[c]) for c in taken)])
         ids = columns.read_ids(table, id_column)
         taken.add(id_column)
     cells = empty_cells(table.name, len(ids), len(items))
@@ -86,13 +87,15 @@ def _item_columns(table: Table, family: Family, items: Sequence[ItemKey], decisi
 
 
 def _without_other_rows(table: Table, item_columns: list[int], decisions: Decisions) -> Table:
-    """Drop a second header row of wordings or units, a row holding the key, and totals at the foot."""
+    """Drop a second header row of wordings or units, a row holding the key, and totals or a remark at the foot."""
     others = [at for at in range(len(table.header)) if at not in item_columns][:2]
     count = len(table.rows)
     dropped = set()
     for at in {*range(min(count, 2)), *range(max(count - 3, 0), count)}:
         if {fold(table.rows[at][column]) for column in others} & (_SUMMARIES | _KEY_ROWS):
             dropped.add(at)
+    if not any(table.rows[-1][1:]) and 0 not in item_columns and count > 1:
+        dropped.add(count - 1)
     if count > 1:
         first = {token(table.rows[0][column]) for column in item_columns}
         below = {token(row[column]) for row in table.rows[1:_SAMPLE] for column in item_columns}
@@ -100,7 +103,7 @@ def _without_other_rows(table: Table, item_columns: list[int], decisions: Decisi
         if wordings and not any(w in below or w.lstrip("-").isdigit() or looks_like_choice(w) for w in wordings):
             dropped.add(0)
     for at in sorted(dropped):
-        decisions.note(f"{table.place(at)} is a row of labels or totals, and is left out.")
+        decisions.note(f"{table.place(at)} holds labels, totals or a remark, and is left out.")
     return table.only([at for at in range(count) if at not in dropped]) if dropped else table
 
 

@@ -1,5 +1,6 @@
 """What a section of the report is made of, and how its numbers are written."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -69,7 +70,7 @@ def count(value: float | None) -> str:
 
 def fraction(value: float | None, places: int = 2) -> str:
     """APA style drops the zero from a number that cannot exceed 1."""
-    return number(value, places).replace("0.", ".", 1)
+    return re.sub(r"^(−?)0\.", r"\1.", number(value, places))
 
 
 def percent(value: float | None, places: int = 1) -> str:

@@ -117,7 +117,7 @@ def chosen_groups(groups: list[Group], only: Sequence[str]) -> list[Group]:
 
 
 def _plain(name: str) -> str:
-    return " ".join(normalize("NFC", name).casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def _labels(respondents: Respondents, settings: Settings) -> tuple[list[str], dict[int, str]]:
@@ -143,9 +143,9 @@ def _labels(respondents: Respondents, settings: Settings) -> tuple[list[str], di
 
 
 def _one_spelling(values: list[str]) -> list[str]:
-    """`1` and `1.0` are one group, and so are the two ways that Unicode has of writing `é`."""
+    """`1` and `1.0` are one group."""
     numbers = {value: whole_number(value) for value in set(values)}
-    names = {value: normalize("NFC", value) if number is None else str(number) for value, number in numbers.items()}
+    names = {value: value if number is None else str(number) for value, number in numbers.items()}
     return [names[value] for value in values]
 
 
