@@ -47,7 +47,7 @@ def open_page(chromium):
     def make(base_url, **options):
         contexts.append(chromium.new_context(base_url=base_url, viewport={"width": 1366, "height": 768}, **options))
         context = contexts[-1]
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(40_000)
         context.on("weberror", lambda error: problems.append(error.error.message))
         context.on("console", lambda note: "Content Security Policy" in note.text and problems.append(note.text))
         page = context.new_page()
