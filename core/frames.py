@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 Mask = NDArray[np.bool_]
+Colour = tuple[int, ...]
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, as Pillow has them."""
 

@@ -1,13 +1,13 @@
 """Cutting one picture of a matrix into its cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from PIL import Image
 
 from core.errors import UserError
-from core.frames import Box, Mask, bounds, grey, marks, region, shared_frames
+from core.frames import CONTRAST, Box, Colour, Mask, bounds, grey, marks, region, shared_frames
 from core.matrix_grid import Grid, find_grid, without_rules
 from core.matrix_hole import find_hole
 
@@ -32,28 +32,31 @@ def split_matrix(
     """
     if min(matrix.size) < 3:
         raise UserError("the matrix picture is too small to cut into cells.")
-    paper = _paper(matrix)
-    ink = marks(grey(matrix), grey(Image.new(matrix.mode, (1, 1), paper)).item())
-    page = Image.new(matrix.mode, (3 * matrix.width, 3 * matrix.height), paper)
-    page.paste(matrix, matrix.size)
-    boxes = _cell_boxes(ink, _measure(options), size)
-    return tuple(page.crop(_moved(box, *matrix.size)) for box in boxes)
+    paper, boxes = _cell_boxes(matrix, _measure(options), size)
+    return tuple(_cut(matrix, box, paper) for box in boxes)
 
 
-def _cell_boxes(ink: Mask, options: _Options, size: int | None) -> list[Box]:
-    drawing = without_rules(ink)
-    found = [find_grid(drawing, count, centred=options.are_centred) for count in ([size] if size else [2, 3])]
-    grid = _likelier([grid for grid in found if grid], drawing.figures, options)
-    if grid and (size == 3 or grid.has_plain_blank(drawing.figures)):
-        return grid.cells
-    hole = find_hole(ink, options.width, options.height) if size != 3 else None
-    # Nothing lies beyond the last cell of a grid, and a pattern goes on past its hole.
-    if hole and (not grid or _goes_on_past(drawing.figures, hole.box)):
-        return hole.patches(options.width, options.height, framed=options.are_framed)
+def _cell_boxes(matrix: Image.Image, options: _Options, size: int | None) -> tuple[Colour, list[Box]]:
+    """Take the clearest reading: a grid with an empty last cell, then a pattern, then any grid, then an even cut."""
+    readings = []
+    for paper in _papers(matrix):
+        ink = marks(grey(matrix), grey(Image.new(matrix.mode, (1, 1), paper)).item())
+        drawing = without_rules(ink)
+        found = [find_grid(drawing, count, centred=options.are_centred) for count in ([size] if size else [2, 3])]
+        grid = _likelier([grid for grid in found if grid], drawing.figures, options)
+        if grid and (size == 3 or grid.has_plain_blank(drawing.figures)):
+            return paper, grid.cells
+        readings.append((paper, ink, drawing, grid))
+    for paper, ink, drawing, grid in readings if size != 3 else ():
+        hole = find_hole(ink, options.width, options.height)
+        # Nothing lies beyond the last cell of a grid, and a pattern goes on past its hole.
+        if hole and (not grid or _goes_on_past(drawing.figures, hole.box)):
+            return paper, hole.patches(options.width, options.height, framed=options.are_framed)
+    paper, _, drawing, grid = max(readings, key=lambda reading: reading[-1] is not None)
     if grid:
-        return grid.cells
+        return paper, grid.cells
     if size:
-        return Grid.even(drawing.area, size).cells
+        return paper, Grid.even(drawing.area, size).cells
     raise UserError(
         "the matrix picture could be 2×2 or 3×3. Add a column named size to key.csv, and give this item 2 or 3."
     )
@@ -82,12 +85,13 @@ def _goes_on_past(figures: Mask, hole: Box) -> bool:
     return bool(figures[top:, right + clearance :].any() or figures[bottom + clearance :, left:].any())
 
 
-def _paper(picture: Image.Image) -> tuple[int, ...]:
-    """The page's colour: white, unless there is hardly any white."""
+def _papers(picture: Image.Image) -> Iterator[Colour]:
+    """What the page's colour may be: white, then the picture's most usual colour."""
+    yield (255,) * len(picture.getbands())
     sample = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST)).reshape(64 * 64, -1)
-    if (sample.min(axis=1) > 240).mean() > 0.5 or grey(picture)[-1, -1] > 250:
-        return (255,) * sample.shape[1]
-    return tuple(int(value) for value in np.median(sample, axis=0))
+    usual = tuple(int(value) for value in np.median(sample, axis=0))
+    if min(usual) < 255 - CONTRAST // 2:
+        yield usual
 
 
 def _measure(options: Sequence[Image.Image]) -> _Options:
@@ -103,5 +107,9 @@ def _measure(options: Sequence[Image.Image]) -> _Options:
     return _Options(width, height, bool(frames), (across, down))
 
 
-def _moved(box: Box, across: int, down: int) -> Box:
-    return box[0] + across, box[1] + down, box[2] + across, box[3] + down
+def _cut(picture: Image.Image, box: Box, paper: Colour) -> Image.Image:
+    """A box may overhang the picture, where there is no outer margin."""
+    left, top, right, bottom = box
+    cell = Image.new(picture.mode, (right - left, bottom - top), paper)
+    cell.paste(picture, (-left, -top))
+    return cell

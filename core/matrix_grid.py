@@ -121,6 +121,8 @@ def _even(start: int, end: int, size: int) -> list[Span]:
 
 
 def _between_rules(rules: list[Span], extent: Span, size: int) -> list[Span] | None:
+    if len(rules) > 2 * (size - 1):
+        return None  # So many lines are squared paper or a pattern.
     start, end = extent
     lines = []
     for at in range(1, size):
@@ -179,7 +181,7 @@ def _narrowed(bands: list[Span], used: Mask) -> list[Span]:
 
 def _period(figures: Mask, even_pitch: float) -> int | None:
     """The step at which the figures repeat, if they do so far better than at the even step."""
-    rows = figures[:: max(1, len(figures) // 200)]
+    rows = figures[:: max(1, len(figures) // 64)]
     spectra = np.fft.rfft(rows, 2 * rows.shape[1])
     overlaps = np.rint(np.fft.irfft((spectra * spectra.conj()).sum(axis=0)))
     shortest = round(0.75 * even_pitch)

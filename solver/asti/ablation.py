@@ -45,7 +45,7 @@ ASTI = Model(
         Switch(COMPOSITION, "Composition", sizes=(3,)),
     ),
     grids={
-        "table2": Grid("The paper's sweep", "ASTI", _TABLE_2),
+        "table2": Grid("Standard sweep", "ASTI", _TABLE_2),
         "full": Grid("Every combination of mechanisms", "ASTI full grid", _FULL),
     },
     solve=solve,

@@ -1,6 +1,7 @@
 """Inducing the rule that fits an item best, and drawing what it predicts for the blank."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean
 
 from core.booklet import CELL_NAMES
@@ -17,7 +18,7 @@ class Fit:
     matches: tuple[Match, ...]
     """One for each of the rule's analogies."""
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return _mean([match.similarity for match in self.matches])
 
@@ -26,7 +27,7 @@ class Fit:
         """Greater for the better rule."""
         return self.mean, -self.rule.rank
 
-    @property
+    @cached_property
     def best(self) -> tuple[str, Offset]:
         """The best-fitting analogy and its offset. Ties go to the smallest shift, then to the first analogy."""
         analogy, match = min(
@@ -44,12 +45,36 @@ class Remainder:
     is_added: bool
 
 
+class _Trial:
+    """A rule that is yet to be fitted, with the most that each of its analogies could score."""
+
+    def __init__(self, rule: Rule, pairs: list[tuple[Searchable, Searchable]]) -> None:
+        self._rule, self._pairs = rule, pairs
+        self._turn = IDENTITY if isinstance(rule.transform, Composition) else rule.transform
+        self._ceilings = [ceiling(source, target, self._turn) for source, target in pairs]
+
+    @property
+    def hope(self) -> tuple[float, int]:
+        """The best standing that the rule could still reach."""
+        return _mean(self._ceilings), -self._rule.rank
+
+    def fit(self, rival: Fit | None = None) -> Fit | None:
+        """Search each analogy, giving up as soon as the rule cannot beat its rival."""
+        matches = []
+        for at, (source, target) in enumerate(self._pairs):
+            if rival and self.hope < rival.standing:
+                return None
+            matches.append(best_match(source, target, self._turn))
+            self._ceilings[at] = matches[at].similarity
+        return None if rival and self.hope < rival.standing else Fit(self._rule, tuple(matches))
+
+
 class Induction:
     """One item's fits. Each is searched for at most once, however many configurations ask for it."""
 
     def __init__(self, item: Prepared) -> None:
         self.item = item
-        self._cells = {name: Searchable(ink, item.full) for name, ink in zip(CELL_NAMES, item.cells, strict=False)}
+        self._cells = dict(zip(CELL_NAMES, Searchable.together(item.cells, item.full), strict=False))
         self._leaders: dict[tuple[str, str | None], Fit | None] = {}
         self._families: dict[tuple[str, str | None], list[Rule]] = {}
         for rule in RULES[item.size]:
@@ -61,7 +86,7 @@ class Induction:
 
     def ranking(self, setting: Setting) -> list[Fit]:
         """Every rule that the setting allows, best first."""
-        fits = (self._fit(rule) for family in self._families_of(setting) for rule in self._families[family])
+        fits = (self._trial(rule).fit() for family in self._families_of(setting) for rule in self._families[family])
         return sorted(filter(None, fits), key=lambda fit: fit.standing, reverse=True)
 
     def cell(self, name: str) -> Ink:
@@ -95,23 +120,15 @@ class Induction:
         if family not in self._leaders:
             identity = self._leader(direction, None) if mechanism else None
             best = identity
-            for rule in self._families[family]:
-                best = self._fit(rule, to_beat=best.mean if best else -1) or best
+            # Trying the most promising rules first lets the others be given up sooner.
+            trials = sorted(map(self._trial, self._families[family]), key=lambda trial: trial.hope, reverse=True)
+            for trial in trials:
+                best = trial.fit(rival=best) or best
             self._leaders[family] = None if best is identity else best
         return self._leaders[family]
 
-    def _fit(self, rule: Rule, to_beat: float = -1) -> Fit | None:
-        """Fit a rule, giving up as soon as it could not beat `to_beat` even if its other analogies were at best."""
-        turn = IDENTITY if isinstance(rule.transform, Composition) else rule.transform
-        pairs = [(self._source(rule, analogy[:-1]), self._cells[analogy[-1]]) for analogy in rule.over.analogies]
-        hoped = [ceiling(source, target) for source, target in pairs]
-        matches = []
-        for at, (source, target) in enumerate(pairs):
-            if _mean(hoped) <= to_beat:
-                return None
-            matches.append(best_match(source, target, turn))
-            hoped[at] = matches[at].similarity
-        return Fit(rule, tuple(matches)) if _mean(hoped) > to_beat else None
+    def _trial(self, rule: Rule) -> _Trial:
+        return _Trial(rule, [(self._source(rule, names[:-1]), self._cells[names[-1]]) for names in rule.over.analogies])
 
     def _source(self, rule: Rule, names: str) -> Searchable:
         if isinstance(rule.transform, Composition):

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageChops
 
-from core.frames import CONTRAST, Frame, Mask, bounds, find_frame, shared_frames
+from core.frames import CONTRAST, Colour, Frame, Mask, bounds, find_frame, shared_frames
 from solver.vision.ink import Ink, spread, subtract
 
-Colour = tuple[int, ...]
 _WHITE = (255, 255, 255)
 _FAINT_GROUND = 100
 """Of 255. What all pictures share is a figure if it is darker than this."""
@@ -33,22 +32,23 @@ def lift_figures(
     return lifted[0], lifted[1]
 
 
-def remove_backdrop(pictures: Ink) -> Ink:
-    """Take away a faint tile or grid that spans every picture of a stack."""
+def find_backdrop(pictures: Ink) -> Ink | None:
+    """A faint tile or grid that spans every picture of a stack."""
     # Spreading first lets grid lines agree where the cuts differ by a pixel.
     common = spread(pictures).min(axis=0)
-    darkness = common.mean(axis=0).astype(np.uint8)
-    figure = spread((darkness > _FAINT_GROUND).view(np.uint8), 2)
+    figure = spread((common.mean(axis=0) > _FAINT_GROUND).view(np.uint8), 2)
     backdrop = np.where(figure, np.uint8(0), common)
     box = bounds(backdrop.max(axis=0) > CONTRAST // 2)
     if box is None or min(box[2] - box[0], box[3] - box[1]) < 0.8 * pictures.shape[-1]:
-        return pictures
+        return None
     # Where it could not be seen, beside a shared figure or at the very edge, it may be as dark as anywhere.
     unseen = figure | np.pad(np.zeros(np.subtract(figure.shape, 8), np.uint8), 4, constant_values=1)
-    backdrop = np.where(unseen, backdrop.max(axis=(1, 2), keepdims=True), backdrop)
-    # A figure hides the backdrop behind it, so it keeps all its ink.
-    excess = subtract(pictures, spread(backdrop)).max(axis=1, keepdims=True)
-    figures: Ink = pictures * (excess > CONTRAST)
+    return spread(np.where(unseen, backdrop.max(axis=(1, 2), keepdims=True), backdrop))
+
+
+def remove_backdrop(pictures: Ink, backdrop: Ink) -> Ink:
+    """A figure hides the backdrop behind it, so it keeps all its ink."""
+    figures: Ink = pictures * (subtract(pictures, backdrop).max(axis=1, keepdims=True) > CONTRAST)
     return figures
 
 

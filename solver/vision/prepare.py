@@ -8,15 +8,17 @@ import numpy as np
 from PIL import Image
 
 from core.frames import bounds
-from solver.vision.ground import lift_figures, remove_backdrop
-from solver.vision.ink import Ink, to_image
+from solver.vision.ground import find_backdrop, lift_figures, remove_backdrop
+from solver.vision.ink import Ink, subtract, to_image
 from solver.vision.register import Registration, embolden, register
 
 SIDE = 64
-GREY_LEVELS, COLOUR_LEVELS = 8, 4
+GREY_LEVELS, COLOUR_LEVELS = 8, 3
 _WORKING_SIDE = 128
 _FAINT = 14
 """Of 255. Fainter ink is noise, and is zeroed."""
+_TINT = 32
+"""Of 255. Channels that differ by more than this make a colour."""
 _GAMMA = 0.6
 """Gives the light tones more of the levels, so that pale fills and thin lines survive."""
 _BOLDER = 1.0
@@ -42,9 +44,10 @@ class Prepared:
 
 def prepare(cells: Sequence[Image.Image], options: Sequence[Image.Image], side: int = SIDE) -> Prepared:
     """Every option is treated alike, and the result does not depend on their order."""
-    stack = _drop_unused_colour(remove_backdrop(_on_one_canvas(*lift_figures(cells, options))))
+    cells, options = lift_figures(cells, options)
+    stack = _figures_alone(_on_one_canvas(cells, options))
     known, offered = stack[: len(cells)], stack[len(cells) :]
-    fit = register(known, offered)
+    fit = register(known, offered, same_canvas=len({image.size for image in (*cells, *options)}) == 1)
     known = embolden(known, _BOLDER + max(fit.bolder, 0))
     offered = embolden(offered, (_BOLDER + max(-fit.bolder, 0)) * fit.scale)
 
@@ -81,13 +84,18 @@ def _view(image: Image.Image, x: float, y: float, span: float, side: int = _WORK
     return padded.resize((side, side), Image.Resampling.BILINEAR, box, reducing_gap=1.0)
 
 
-def _drop_unused_colour(stack: Ink) -> Ink:
-    """Keep three channels only where there is more colour than a scanner's fringes would leave."""
+def _figures_alone(stack: Ink) -> Ink:
+    """Remove any backdrop, and keep three channels only if the figures have colour of their own."""
+    if (backdrop := find_backdrop(stack)) is not None:
+        stack = remove_backdrop(stack, backdrop)
     if stack.shape[1] == 1:
         return stack
-    most = stack.max(axis=1, keepdims=True)
-    coloured = np.count_nonzero(most - stack.min(axis=1, keepdims=True) > 32)
-    return stack if coloured > 0.01 * np.count_nonzero(most > 32) else most
+    # A coloured grid tints the edges of the figures on it, and a scanner leaves fringes.
+    tint = np.ptp(stack, axis=1)
+    if backdrop is not None:
+        tint = subtract(tint, np.ptp(backdrop, axis=0))
+    grey = (stack.sum(axis=1, keepdims=True, dtype=np.uint16) // 3).astype(np.uint8)
+    return stack if np.count_nonzero(tint > _TINT) > 0.01 * np.count_nonzero(grey > _TINT) else grey
 
 
 def _reach(pictures: Ink, place: Registration) -> float:

@@ -43,8 +43,11 @@ class _Figure:
     edge: float
 
 
-def register(cells: Ink, options: Ink) -> Registration:
-    """Compare two stacks of pictures. The result does not depend on their order."""
+def register(cells: Ink, options: Ink, *, same_canvas: bool) -> Registration:
+    """Compare two stacks of pictures. The result does not depend on their order.
+
+    Pictures that were drawn on the same canvas can be out by only a little: a figure further off has moved.
+    """
     side = cells.shape[-1]
     known = [figure for cell in cells if (figure := _figure(cell))]
     offered = [figure for option in options if (figure := _figure(option))]
@@ -52,7 +55,7 @@ def register(cells: Ink, options: Ink) -> Registration:
         (which_cell, which_option, *vote)
         for which_cell, cell in enumerate(known)
         for which_option, option in enumerate(offered)
-        if (vote := _vote(cell, option, side))
+        if (vote := _vote(cell, option, side, leeway=0.04 if same_canvas else 0.16))
     ]
     if not pairs:
         return Registration()
@@ -79,13 +82,13 @@ def embolden(pictures: Ink, pixels: float) -> Ink:
     return np.asarray(pictures + (spread(pictures) - pictures) // 4 * part, dtype=np.uint8)
 
 
-def _vote(cell: _Figure, option: _Figure, side: int) -> tuple[float, ...] | None:
+def _vote(cell: _Figure, option: _Figure, side: int, leeway: float) -> tuple[float, ...] | None:
     if cell.shape @ option.shape < _SAME_SHAPE:
         return None
     wider, taller = option.size / cell.size
     scale = (wider * taller) ** 0.5
     across, down = (option.centre - scale * cell.centre) / side
-    if abs(wider - taller) > 0.06 * scale or max(abs(across), abs(down)) > 0.1 or not 0.5 < scale < 2:
+    if abs(wider - taller) > 0.06 * scale or max(abs(across), abs(down)) > leeway or not 0.5 < scale < 2:
         return None
     bolder = (option.area / scale**2 - cell.area) / cell.edge
     # Beyond this, the two differ in their fill.

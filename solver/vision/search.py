@@ -4,7 +4,9 @@ Cut each picture into layers [ink ≥ 1], [ink ≥ 2], … Then Σmin(a, b) is t
 every offset is a sum of cross-correlations: one product of spectra a layer, and one inverse FFT for them all.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,53 +17,91 @@ from solver.vision.ink import IDENTITY, Ink, Offset, Turn, mass, overlap_ratio
 Spectrum = NDArray[np.complex64]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Match:
     similarity: float
-    offset: Offset
+    turn: Turn
+    overlaps: NDArray[np.float32] | None = None
+    """Σmin at every offset, as the FFT leaves them. None if a picture is blank, as all offsets then tie."""
+
+    @cached_property
+    def offset(self) -> Offset:
+        """Ties go to the smallest shift, then upward, then leftward. Few matches win, so this waits to be asked."""
+        if self.overlaps is None:
+            return 0, 0
+        side = len(self.overlaps) // 2
+        rows, columns = np.divmod(np.flatnonzero(self.overlaps > _most(self.overlaps) - 0.5), 2 * side)
+        down, right = _shifts(rows, side, self.turn.flip_rows), _shifts(columns, side, self.turn.flip_columns)
+        best = np.lexsort((right, down, down**2 + right**2))[0]
+        return int(down[best]), int(right[best])
 
 
 class Searchable:
-    """A picture that keeps its spectra, so that searching it again is cheap."""
+    """A picture, under 256 pixels a side, that keeps its spectra, so that searching it again is cheap."""
 
-    def __init__(self, ink: Ink, full: int) -> None:
-        self.ink, self.full, self.mass = ink, full, mass(ink)
-        self._spectra: dict[tuple[bool, bool], Spectrum] = {}
+    def __init__(self, ink: Ink, full: int, room: Spectrum | None = None) -> None:
+        self.ink, self.mass = ink, mass(ink)
+        side = ink.shape[-1]
+        self._layers = (ink > np.arange(full, dtype=np.uint8).reshape(-1, 1, 1, 1)).reshape(-1, side, side)
+        self._room = room
+        self._spectra: dict[tuple[int, int], Spectrum] = {}
+
+    @classmethod
+    def together(cls, inks: Sequence[Ink], full: int) -> list["Searchable"]:
+        """Pictures whose spectra share one block of memory, which the system hands out far faster than many."""
+        channels, side, _ = inks[0].shape
+        rooms = np.empty((len(inks), 2, 2, channels * full, 2 * side + 1, side + 1), np.complex64)
+        return [cls(ink, full, room) for ink, room in zip(inks, rooms, strict=True)]
+
+    @cached_property
+    def profiles(self) -> NDArray[np.uint8]:
+        """The ink in each layer's rows, and in its columns, each sorted."""
+        layers = self._layers.view(np.uint8)
+        return np.sort([np.einsum("lrc->lr", layers), np.einsum("lrc->lc", layers)], kind="stable")
 
     def spectrum(self, *, swap: bool = False, conjugate: bool = False) -> Spectrum:
         """Each layer's spectrum, with row 0 repeated at the end: reversing the rows then negates their frequencies."""
-        key = swap, conjugate
+        key = int(swap), int(conjugate)
         if key not in self._spectra:
-            self._spectra[key] = self.spectrum(swap=swap).conj() if conjugate else self._transform(swap)
+            count, side, _ = self._layers.shape
+            out = np.empty((count, 2 * side + 1, side + 1), np.complex64) if self._room is None else self._room[key]
+            if conjugate:
+                np.conjugate(self.spectrum(swap=swap), out=out)
+            else:
+                _transform(self._layers.swapaxes(1, 2) if swap else self._layers, out)
+            self._spectra[key] = out
         return self._spectra[key]
 
-    def _transform(self, swap: bool) -> Spectrum:
-        side = self.ink.shape[-1]
-        ink = self.ink.swapaxes(-1, -2).copy() if swap else self.ink
-        levels = np.arange(self.full, dtype=np.uint8).reshape(-1, 1, 1, 1)
-        layers = (ink > levels).reshape(-1, side, side).astype(np.float32)
-        # Padding to twice the side keeps offsets from wrapping round. The padding's own rows need no transform.
-        spectrum = np.zeros((len(layers), 2 * side + 1, side + 1), np.complex64)
-        spectrum[:, :side] = fft.rfft(layers, 2 * side)
-        spectrum[:, :-1] = fft.fft(spectrum[:, :-1], axis=1, overwrite_x=True)
-        spectrum[:, -1] = spectrum[:, 0]
-        return spectrum
+
+def _transform(layers: NDArray[np.bool_], out: Spectrum) -> None:
+    """Padding to twice the side keeps offsets from wrapping round. The padding's own rows need no transform."""
+    count, side, _ = layers.shape
+    padded = np.zeros((count, side, 2 * side), np.float32)
+    padded[..., :side] = layers
+    out[:, :side], out[:, side:] = fft.rfft(padded), 0
+    out[:, :-1] = fft.fft(out[:, :-1], axis=1, overwrite_x=True)
+    out[:, -1] = out[:, 0]
 
 
-def ceiling(source: Searchable, target: Searchable) -> float:
-    """No turn or shift can score more than min(Σa, Σb) ÷ max(Σa, Σb)."""
-    return overlap_ratio(min(source.mass, target.mass), source.mass + target.mass)
+def ceiling(source: Searchable, target: Searchable, turn: Turn = IDENTITY) -> float:
+    """A similarity that no shift can exceed, found without searching.
+
+    A shift pairs rows with rows, and two rows overlap by no more than the lesser's ink. Pairing them in sorted order
+    gives the most that any pairing can. The same holds for columns, and for each layer.
+    """
+    profiles = source.profiles[::-1] if turn.swap else source.profiles
+    overlap = min(np.minimum(profiles, target.profiles).sum(axis=(1, 2)).tolist())
+    return overlap_ratio(overlap, source.mass + target.mass)
 
 
 def best_match(source: Searchable, target: Searchable, turn: Turn = IDENTITY) -> Match:
-    """The offset at which the turned source is most similar to the target. Ties go to the smallest shift.
+    """The offset at which the turned source is most similar to the target.
 
     Both lie on an endless white page, so ink that is shifted out of the frame still counts against the match.
     """
     total = source.mass + target.mass
     if not (source.mass and target.mass):
-        return Match(overlap_ratio(0, total), (0, 0))
-    side = source.ink.shape[-1]
+        return Match(overlap_ratio(0, total), turn)
     # Correlation conjugates the source's spectrum. Reflecting the source in both axes conjugates it again, and
     # reflecting its rows reverses the spectrum's rows, so two transforms serve all eight turns.
     spectrum = source.spectrum(swap=turn.swap, conjugate=not turn.flip_columns)
@@ -72,13 +112,12 @@ def best_match(source: Searchable, target: Searchable, turn: Turn = IDENTITY) ->
     for layer in range(1, len(onto)):
         product += spectrum[layer] * onto[layer]
     overlaps = fft.irfft2(product[:-1], overwrite_x=True)
+    return Match(overlap_ratio(_most(overlaps), total), turn, overlaps)
 
-    # Overlaps are whole numbers. Rounding keeps the FFT's noise from deciding ties.
-    overlap = round(float(overlaps.max()))
-    rows, columns = np.divmod(np.flatnonzero(overlaps > overlap - 0.5), 2 * side)
-    down, right = _shifts(rows, side, turn.flip_rows), _shifts(columns, side, turn.flip_columns)
-    best = np.lexsort((right, down, down**2 + right**2))[0]
-    return Match(overlap_ratio(overlap, total), (int(down[best]), int(right[best])))
+
+def _most(overlaps: NDArray[np.float32]) -> int:
+    """Overlaps are whole numbers. Rounding keeps the FFT's noise from deciding ties."""
+    return round(float(overlaps.max()))
 
 
 def _shifts(places: NDArray[np.intp], side: int, flipped: bool) -> NDArray[np.intp]:

@@ -43,7 +43,7 @@ def test_a_sweep_is_one_job_an_item_and_publishes_what_the_model_answers_alone(l
     settings = {2: ("rows", "addition"), 3: ("rows", "columns", "rotation")}
     stored = respondents(lab).get(name="asti 2x2:rows+addition 3x3:rows+columns+rotation")
     assert list(bytes(stored.choices)) == [ASTI.solve(one.item, [settings[one.item.size]])[0].choice for one in drawn()]
-    assert status(lab.rater1) == "ASTI: the paper's sweep, finished."
+    assert status(lab.rater1) == "ASTI: standard sweep, finished."
 
 
 def test_a_repeat_replaces_its_respondents_and_removal_takes_them_away(lab):
