@@ -50,7 +50,7 @@ def _cell_boxes(matrix: Image.Image, options: _Options, size: int | None) -> tup
     for paper, ink, drawing, grid in readings if size != 3 else ():
         hole = find_hole(ink, options.width, options.height)
         # Nothing lies beyond the last cell of a grid, and a pattern goes on past its hole.
-        if hole and (not grid or _goes_on_past(drawing.figures, hole.box)):
+        if hole and (hole.is_passed_by(drawing.figures) or (not grid and (size or hole.interrupts(drawing.figures)))):
             return paper, hole.patches(options.width, options.height, framed=options.are_framed)
     paper, _, drawing, grid = max(readings, key=lambda reading: reading[-1] is not None)
     if grid:
@@ -79,12 +79,6 @@ def _likelier(grids: list[Grid], figures: Mask, options: _Options) -> Grid | Non
     return None if abs(width / options.width - 1) < 0.15 and three.inked_cells(figures) == 8 else two
 
 
-def _goes_on_past(figures: Mask, hole: Box) -> bool:
-    left, top, right, bottom = hole
-    clearance = max(3, (right - left) // 8)
-    return bool(figures[top:, right + clearance :].any() or figures[bottom + clearance :, left:].any())
-
-
 def _papers(picture: Image.Image) -> Iterator[Colour]:
     """What the page's colour may be: white, then the picture's most usual colour."""
     yield (255,) * len(picture.getbands())
@@ -97,13 +91,14 @@ def _papers(picture: Image.Image) -> Iterator[Colour]:
 def _measure(options: Sequence[Image.Image]) -> _Options:
     if frames := shared_frames(options):
         options = [option.crop(frame.inner) for option, frame in zip(options, frames, strict=True)]
-    centred = np.zeros(2)
+    middles = []
     for option in options:
         values = grey(option)
-        if box := bounds(marks(values, int(values[0, 0]))):
-            centred += np.abs(np.add(box[:2], box[2:]) / option.size - 1) < 0.06
+        left, top, right, bottom = bounds(marks(values, int(values[0, 0]))) or (0, 0, *option.size)
+        middles.append(((left + right) / option.width / 2, (top + bottom) / option.height / 2))
+    # A tab's middle is not its figure's, so the options are compared with one another.
+    across, down = (np.abs(middles - np.median(middles, axis=0)) < 0.03).mean(axis=0) >= 0.6
     width, height = np.median([option.size for option in options], axis=0)
-    across, down = centred >= 0.6 * len(options)
     return _Options(width, height, bool(frames), (across, down))
 
 

@@ -52,7 +52,8 @@ class Grid:
         from scipy import ndimage  # Slow to import, and most matrices never need it.
 
         areas = np.bincount(ndimage.label(blank, np.ones((3, 3)))[0].ravel())[1:]
-        return bool(np.count_nonzero(areas > _SPECK * blank.size) <= 3)
+        specks = areas <= _SPECK * blank.size
+        return bool(np.count_nonzero(~specks) <= 3 and areas[specks].sum() < 10 * _SPECK * blank.size)
 
 
 def without_rules(ink: Mask) -> Drawing:
@@ -60,6 +61,8 @@ def without_rules(ink: Mask) -> Drawing:
     height, width = ink.shape
     left, top, right, bottom = bounds(ink) or (0, 0, width, height)
     upright, level = _rules(ink[top:bottom]), _rules(ink[:, left:right].T)
+    if any(sum(end - start for start, end in lines) > width / 4 for lines in (upright, level)):
+        return Drawing(ink, ([], []), (0, 0, width, height))  # Lines this dense are a pattern.
     figures = ink.copy()
     # The pixel on each side of a line holds its blur.
     for start, end in upright:
@@ -165,7 +168,9 @@ def _between_gaps(figures: Mask, extent: Span, size: int, centred: bool) -> list
         layouts.insert(0, (centre, pitch))
     elif (centred or not (regular and alike)) and (period := _period(figures, even_pitch)):
         layouts.insert(0, (middle, period))
-    for place, step in [*layouts, (centre, pitch)]:
+    if abs(centre - middle) < 0.12 * pitch:
+        layouts.append((centre, pitch))
+    for place, step in layouts:
         spans = [
             (max(low, start), min(high, end)) if start else (low, high) for low, high in _spans(place, step, size, step)
         ]

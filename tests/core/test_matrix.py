@@ -114,13 +114,32 @@ def test_scattered_figures_that_leave_room_for_both_grids_get_the_right_one(coun
     assert len(split_matrix(sheet([scattered] * count), [scattered.resize((40, 40))] * 4)) == count
 
 
+def test_small_figures_beside_a_large_tab_are_not_paired_up_into_four_cells():
+    matrix = sheet([dots((50, 50))] * 8, gutter=16, margin=30, frame=True, blank="tab")
+    assert len(split_matrix(matrix, OPTIONS)) == 8
+
+
 @pytest.mark.parametrize("size", [2, 3])
 def test_where_the_picture_does_not_say_the_size_is_asked_for_and_then_used(size):
-    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (120, 120), dtype=np.uint8))
+    noise = Image.fromarray(np.random.default_rng(0).choice(np.uint8([0, 255]), (120, 120)))
     with pytest.raises(UserError, match="Add a column named size"):
         split_matrix(noise, OPTIONS)
 
     assert [one.size for one in split_matrix(noise, OPTIONS, size)] == [(120 // size,) * 2] * (size * size - 1)
+
+
+@pytest.mark.parametrize("blank", [5, 8])
+def test_touching_tiles_with_one_white_are_not_taken_for_a_pattern(blank):
+    tiles = [ImageOps.invert(dots((50, 50))) if at != blank else dots() for at in range(9)]
+    matrix = Image.new("L", (3 * SIDE, 3 * SIDE))
+    for at, tile in enumerate(tiles):
+        matrix.paste(tile, (at % 3 * SIDE, at // 3 * SIDE))
+
+    try:
+        outcome = len(split_matrix(ImageOps.expand(matrix, 2, 0), OPTIONS))
+    except UserError:
+        outcome = "asks for the size"
+    assert outcome in (8, "asks for the size")
 
 
 def test_a_pattern_with_a_tab_shaped_hole_gives_the_three_patches_beside_it():

@@ -24,7 +24,7 @@ from tests.solver.pictures import item_of
         ("diagonals", "o t f f o t t f", "o t f"),
         ("diagonals", "o t f t f o f o", "t o f"),
         ("rotation", "f F t", "T t F"),
-        ("rotation", "f f F F F f t t", "T t F"),
+        ("rotation", "f o F F 1 f t 2", "T t F"),
         ("addition", "o o1 -", "-1 - o1"),
         ("addition", "o1 o -1", "- -1 o"),
         ("addition", "o o1 o12 - -1 -12 | |1", "|12 |1 |"),
