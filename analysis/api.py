@@ -154,7 +154,7 @@ class SetRoute(StudyRoute):
 
     def delete(self, request: Request, set_id: int, **_: Any) -> Response:
         """Undo an import."""
-        respondent_set = get_object_or_404(selectors.sets_for(self.member), pk=set_id)
+        respondent_set = get_object_or_404(selectors.imported_sets(self.member.study), pk=set_id)
         services.remove_set(respondent_set=respondent_set, by=self.user)
         return Response(status=204)
 
@@ -175,7 +175,7 @@ class RespondentRoute(StudyRoute):
 
     def delete(self, request: Request, respondent_id: int, **_: Any) -> Response:
         """Erase a participant for good."""
-        respondent = get_object_or_404(selectors.respondents_for(self.member), pk=respondent_id)
+        respondent = get_object_or_404(selectors.participants(self.member.study), pk=respondent_id)
         services.erase_respondent(respondent=respondent, by=self.user)
         return Response(status=204)
 

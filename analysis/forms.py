@@ -45,7 +45,7 @@ class SettingsForm(forms.Form):
     def __init__(self, query: QueryDict) -> None:
         data = query.copy()
         for name in ("tolerance", "margin", "seed"):
-            data[name] = data.get(name) or getattr(Settings, name)
+            data[name] = data.get(name, "").strip() or getattr(Settings, name)
         super().__init__(data)
         for field in self.fields.values():
             field.required = False

@@ -59,7 +59,9 @@ class Inputs:
         """Agreement takes a bootstrap of its own, so a page that does not show it can do without."""
         study, by_raters = self.study, not self.on_suggestions
         if not self.respondents:
-            raise UserError("There are no responses yet. Import participants' responses, or run the model.")
+            raise UserError(
+                " ".join(["There are no responses to report. Import some, or run the model.", *self.cautions])
+            )
         raters = list(study.members.raters()) if by_raters else []
         provenance = Provenance(
             title=f"{study.name}: error report",

@@ -39,13 +39,21 @@ def sets_with_sizes(study: Study) -> QuerySet[RespondentSet]:
 
 def sets_for(member: Membership) -> QuerySet[RespondentSet]:
     """A blinded owner manages imports, and sees nothing of model runs."""
-    sets = sets_with_sizes(member.study).prefetch_related("created_by")
-    return sets if member.sees_results else sets.filter(Q(modelled=0) | Q(source=""))
+    sets = sets_with_sizes(member.study) if member.sees_results else imported_sets(member.study)
+    return sets.prefetch_related("created_by")
+
+
+def imported_sets(study: Study) -> QuerySet[RespondentSet]:
+    """All but the model's runs, which are removed with the run."""
+    return sets_with_sizes(study).filter(Q(modelled=0) | Q(source=""))
+
+
+def participants(study: Study) -> RespondentQuerySet:
+    return Respondent.objects.current(study).exclude(kind=RespondentKind.MODEL)
 
 
 def respondents_for(member: Membership) -> RespondentQuerySet:
-    current = Respondent.objects.current(member.study)
-    return current if member.sees_results else current.exclude(kind=RespondentKind.MODEL)
+    return Respondent.objects.current(member.study) if member.sees_results else participants(member.study)
 
 
 def outdated_sets(study: Study) -> list[RespondentSet]:

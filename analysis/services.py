@@ -1,5 +1,6 @@
 """Storing and removing respondents, in transactions short enough that nobody else has to wait."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
@@ -14,7 +15,9 @@ from raters.jobs.uploads import ABANDONED_AFTER, discard_upload
 from raters.studies.models import Study, User
 from raters.studies.services import record
 
-_BATCH = 1000
+_BATCH = 500
+_PAUSE = 0.03
+"""Seconds between batches. SQLite has no queue: a waiting writer only retries now and then, so it needs a gap."""
 
 Writing = Callable[[], AbstractContextManager[object]]
 
@@ -60,6 +63,7 @@ def publish_respondents(
             ]
             with writing():
                 Respondent.objects.bulk_create(rows)
+            time.sleep(_PAUSE)
         with writing():
             study.lock()
             replaced = list(study.respondent_sets.published().filter(source=source).exclude(source=""))
@@ -87,6 +91,7 @@ def _delete(unpublished: RespondentSet) -> None:
     rows = Respondent.objects.filter(set=unpublished.pk)
     while batch := list(rows.values_list("pk", flat=True)[:_BATCH]):
         Respondent.objects.filter(pk__in=batch).delete()
+        time.sleep(_PAUSE)
     RespondentSet.objects.filter(pk=unpublished.pk).delete()
 
 

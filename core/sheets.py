@@ -26,14 +26,18 @@ FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 # In order of preference. The library's own ranking is for prose: it takes a French header for HP Roman-8.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _SEPARATORS = ",;\t|"
 _SAMPLE_ROWS = 200
+
+Row = tuple[str, ...]
+"""Not a list: the garbage collector stops visiting a tuple of strings, and a long table has millions."""
 
 
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    rows: list[list[str]]
+    rows: list[Row]
     """Stripped cells. Empty rows are left out."""
     lines: list[int]
     labels: dict[int, dict[str, str]] = field(default_factory=dict)
@@ -70,7 +74,7 @@ def _sheet(name: str, numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> She
     for line, raw in numbered_rows:
         cells += len(raw)
         check_size(name, cells, len(raw))
-        if any(row := list(map(clean, raw))):
+        if any(row := tuple(map(clean, raw))):
             rows.append(row)
             lines.append(line)
     return Sheet(name, rows, lines)
@@ -104,12 +108,12 @@ def _regularity(text: str, separator: str) -> tuple[bool, int, int]:
 
 
 def _split(text: str, separator: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    line = 1
+    reader = csv.reader((match[0] for match in _LINE.finditer(text)), delimiter=separator, skipinitialspace=True)
+    line, unpaired = 1, text.count('"') % 2
     try:
         for row in reader:
             # A quotation mark that is never closed would swallow the rest of the file into one cell.
-            if reader.line_num > line and text.count('"') % 2:
+            if reader.line_num > line and unpaired:
                 raise csv.Error
             yield line, row
             line = reader.line_num + 1

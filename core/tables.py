@@ -13,7 +13,7 @@ from typing import TextIO
 
 from core.errors import UserError
 from core.names import fold, listing
-from core.sheets import FORMULA, Sheet, check_size, read_sheets
+from core.sheets import FORMULA, Row, Sheet, check_size, read_sheets
 
 UNDEFINED = "undefined"
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", ".", "-", "–", "—", UNDEFINED})
@@ -30,7 +30,7 @@ class Table:
 
     name: str
     header: list[str]
-    rows: list[list[str]]
+    rows: list[Row]
     lines: list[int]
     """Where each row stands in the file, for messages."""
     labels: dict[int, dict[str, str]] = field(default_factory=dict)
@@ -124,7 +124,7 @@ def _likely_header(sheet: Sheet, familiar: set[str]) -> int | None:
     return next((at for at, row in enumerate(rows) if usual <= _span(row) <= 2 * sum(map(bool, row)) - 1), None)
 
 
-def _span(row: list[str]) -> int:
+def _span(row: Row) -> int:
     """The width of a row without its empty tail."""
     return next(at for at in range(len(row), 0, -1) if row[at - 1])
 
@@ -138,7 +138,7 @@ def _under_header(sheet: Sheet, at: int) -> Table:
             start = below
     width = len(header)
     check_size(sheet.name, width * len(sheet.rows), width)
-    table = Table(sheet.name, header, [], [], sheet.labels)
+    table = Table(sheet.name, list(header), [], [], sheet.labels)
     for line, row in zip(sheet.lines[start:], sheet.rows[start:], strict=True):
         if row == header or (row[0].startswith(("#", "--", "==", "__")) and _is_decoration(row)):
             continue
@@ -148,13 +148,13 @@ def _under_header(sheet: Sheet, at: int) -> Table:
                     f"{sheet.name}, line {line} has {_span(row)} cells, but the header has {width}. "
                     "Name every column, and put quotation marks round any cell that holds the separator."
                 )
-            row = (row + [""] * width)[:width]
+            row = (row + ("",) * width)[:width]
         table.rows.append(row)
         table.lines.append(line)
     return table
 
 
-def _is_decoration(row: list[str]) -> bool:
+def _is_decoration(row: Row) -> bool:
     """A comment, or a ruled line."""
     return (row[0].startswith("#") and _span(row) == 1) or not "".join(row).strip("-=_")
 

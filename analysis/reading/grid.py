@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
@@ -9,10 +10,12 @@ from numpy.typing import NDArray
 
 from analysis.respondents import MAX_RESPONDENTS, MAX_RESPONSES
 from core.errors import UserError
-from core.names import listing
+from core.names import fold, listing
 
 ABSENT = -1
 """The file has no cell for this sitting and item."""
+
+_MODEL_WORDS = {"asti", "model", "extended"}
 
 Cells = NDArray[np.int32]
 
@@ -30,6 +33,12 @@ class Sittings:
     """The line of each cell."""
     marks: NDArray[np.int8] | None = None
     """The file's own scoring of each cell: 1, 0 or ABSENT."""
+
+    @cached_property
+    def from_solve(self) -> bool:
+        """Output of `solve` has no attribute but a group, which names the model."""
+        groups = set(self.attributes["group"]) if list(self.attributes) == ["group"] else {""}
+        return all(fold(group).partition(" ")[0] in _MODEL_WORDS for group in groups)
 
 
 @dataclass

@@ -40,7 +40,9 @@ def item_columns(table: Table, names: ItemNames) -> list[ItemColumn]:
     """The columns whose values could be the items, likeliest first."""
     titled = table.column(*ITEM_NAMES)
     found = []
-    for at in sorted(range(len(table.header)), key=lambda at: at != titled):
+    # A trial counter, or a choice such as A1_3.png, may name the items too, so those columns come last.
+    doubtful = [not {"trial", *_CHOICE_WORDS}.isdisjoint(words(title)) for title in table.header]
+    for at in sorted(range(len(table.header)), key=lambda at: (at != titled, doubtful[at])):
         labels = dict.fromkeys(table.cells(at))
         families = names.families(labels) if len(labels) <= _MOST_LABELS else []
         # Counters and choices are numbers too, so only a column with a fitting title may name items by number alone.

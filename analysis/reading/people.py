@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from analysis.reading import columns
 from analysis.reading.decisions import Decision, Decisions
 from analysis.reading.grid import ABSENT, Grid
-from analysis.reading.item_names import words
 from analysis.reading.values import MEANINGS
 from analysis.respondents import (
     KIND_COLUMN,
@@ -25,7 +24,6 @@ from core.errors import UserError
 from core.names import fold, listing
 from core.tables import Table, column_key
 
-_MODEL_WORDS = {"asti", "model", "extended"}
 _DUPLICATES = {
     "first": "One person: keep the first response to each item",
     "last": "One person: keep the last response to each item",
@@ -48,16 +46,13 @@ def gather(grid: Grid, choices: Choices, items: Sequence[ItemKey], decisions: De
 
 
 def _kinds(grid: Grid, sittings: Respondents) -> list[RespondentKind]:
-    """Our own files say what each respondent is. Output of `solve` is known by its marks and its group."""
-    blank = [""] * len(sittings)
-    declared, groups = sittings.attribute(KIND_COLUMN) or blank, sittings.attribute("group") or blank
-    of_models = {group for group in set(groups) if words(group) and words(group)[0] in _MODEL_WORDS}
-    from_solve = [list(part.attributes) == ["group"] for part in grid.parts for _ in part.ids]
+    """A replication bundle says what each respondent is."""
     kinds = {kind.value: kind for kind in RespondentKind}
-    return [
-        kinds.get(kind) or (RespondentKind.MODEL if solved and group in of_models else RespondentKind.PERSON)
-        for kind, group, solved in zip(declared, groups, from_solve, strict=True)
+    usual = [
+        RespondentKind.MODEL if part.from_solve else RespondentKind.PERSON for part in grid.parts for _ in part.ids
     ]
+    declared = sittings.attribute(KIND_COLUMN) or [""] * len(sittings)
+    return [kinds.get(kind, otherwise) for kind, otherwise in zip(declared, usual, strict=True)]
 
 
 def _fill_gaps(grid: Grid, choices: Choices, items: Sequence[ItemKey], decisions: Decisions) -> None:

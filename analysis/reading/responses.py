@@ -58,8 +58,9 @@ def _read(files: Iterable[tuple[str, bytes]], items: Sequence[ItemKey], decision
                 others.append((table, len(tables) > 1))
     if not parts:
         raise _no_items(others[0][0], items) if others else UserError("There is no file or sheet to read.")
+    parts.sort(key=lambda part: part.from_solve)
     grid = Grid(parts, tokens)
-    choices = read_choices(grid, items, decisions)
+    choices = read_choices(parts, tokens, items, decisions)
     if not answered(choices).any():
         raise UserError(f"{grid.files} holds no choices.")
     checks.check_marks(grid, choices, items, decisions)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.reading.decisions import Decision, Decisions, Unanswered
-from analysis.reading.grid import ABSENT, Grid
+from analysis.reading.grid import ABSENT, Grid, Numbering, Sittings
 from analysis.respondents import NO_CHOICE, NOT_ADMINISTERED, OMITTED, Choices, ItemKey
 from core.booklet import OPTION_LETTERS
 from core.errors import UserError
@@ -58,14 +59,19 @@ def _position(spelling: str) -> int | None:
     return whole_number(spelling)
 
 
-def read_choices(grid: Grid, items: Sequence[ItemKey], decisions: Decisions) -> Choices:
+def read_choices(
+    parts: Sequence[Sittings], tokens: Numbering, items: Sequence[ItemKey], decisions: Decisions
+) -> Choices:
     """Give every cell its meaning, asking about any value that names no option."""
-    reader = _Reader(grid, items, decisions)
-    reader.refuse_marks()
-    choices = reader.choices()
+    blocks = []
+    # `solve` counts options from 1, whatever the files beside its output do.
+    for from_solve, alike in groupby(parts, key=lambda part: part.from_solve):
+        reader = _Reader(Grid(list(alike), tokens), items, decisions)
+        reader.refuse_marks()
+        blocks.append(reader.choices(1 if from_solve else reader.first_number()))
     if decisions.open:
         raise Unanswered
-    return choices
+    return np.concatenate(blocks)
 
 
 class _Reader:
@@ -89,8 +95,7 @@ class _Reader:
                 "Error types need the option that each person chose. Use the file with the raw choices."
             )
 
-    def choices(self) -> Choices:
-        start = self._first_number()
+    def choices(self, start: int) -> Choices:
         strays = self._minority_notation()
         # A column for each token, and a last one for ABSENT (-1), which the caller fills in.
         lookup = np.full((len(self.items), len(self.grid.tokens) + 1), NOT_ADMINISTERED, dtype=np.uint8)
@@ -99,7 +104,7 @@ class _Reader:
                 lookup[:, code] = self._meaning(spelling, start, stray=spelling in strays)
         return np.stack([row[column] for row, column in zip(lookup, self.grid.cells.T, strict=True)], axis=1)
 
-    def _first_number(self) -> int:
+    def first_number(self) -> int:
         if "0" in self.used:
             return 0 if self.decisions.decide(self._about_zero()) == FIRST else 1
         if not any(spelling.isdigit() for spelling in self.given):
@@ -110,13 +115,12 @@ class _Reader:
     def _about_zero(self) -> Decision:
         place = self._place("0", self.used["0"] > 0)
         problem = f"{place} is 0. Options may be counted from 0, or 0 may stand for no answer."
-        top = sum(
-            self.used[str(item.options)][at] for at, item in enumerate(self.items) if str(item.options) in self.used
-        )
-        evidence = (
-            f"Counted from 0, {self._accuracy(0):.0%} of choices are right; from 1, {self._accuracy(1):.0%}. "
-            f"The last option's number is {'used, so the count is not from 0' if top else 'never used'}."
-        )
+        from_zero, from_one = self._accuracy(0), self._accuracy(1)
+        evidence = f"Counted from 0, {from_zero:.0%} of choices are right; from 1, {from_one:.0%}."
+        if any(self.used[str(last)][self.options == last].any() for last in self.options if str(last) in self.used):
+            evidence += " The last option's number is used too, so the count is not from 0."
+        elif max(from_zero, from_one) < 1 / self.options.mean():
+            evidence += " Neither beats guessing, so another value may stand for the right answer."
         choices = {FIRST: "The first option: options are counted from 0", **MEANINGS}
         return Decision("value:0", "The value 0 means", choices, None, problem, evidence)
 
@@ -138,7 +142,7 @@ class _Reader:
     def _meaning(self, spelling: str, start: int, *, stray: bool) -> NDArray[np.intp] | int:
         """The response that a token stands for, on each item."""
         if spelling == "0":
-            meaning = self.decisions.made["value:0"].outcome
+            meaning = self.decisions.decide(self._about_zero())
             return self._response("1" if meaning == FIRST else meaning)
         key, label = f"value:{spelling}", "A blank means" if spelling == BLANK else f"The value {spelling} means"
         if is_missing(spelling) or spelling == CORRECT:

@@ -49,6 +49,11 @@ class Table:
     labels: int = 1
     """How many columns on the left hold words. The rest hold numbers."""
 
+    @property
+    def banded(self) -> bool:
+        """Whether the first column repeats, and so reads better as a heading over each run of rows."""
+        return self.labels > 1 and len({str(row[0]) for row in self.rows}) < len(self.rows)
+
 
 @dataclass(frozen=True)
 class Figure:

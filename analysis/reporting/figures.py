@@ -79,7 +79,8 @@ def bar_chart(axis: str, categories: Sequence[str], series: dict[str, list[Bar]]
     width = min(0.8 * slot / len(series), 64)
     for at, category in enumerate(categories):
         centre = _LEFT + slot * (at + 0.5)
-        chart.shapes.append(Label((centre, floor + _LINE), category, "middle"))
+        lines = enumerate(textwrap.wrap(category, int(slot / _LETTER)))
+        chart.shapes += [Label((centre, floor + _LINE + 15 * row), line, "middle") for row, line in lines]
         for place, (row, fill, hatch) in enumerate(zip(series.values(), cycle(_FILLS), cycle(_HATCHES))):
             bar, left = row[at], centre + width * (place - len(series) / 2)
             if bar.value is not None:
@@ -94,7 +95,7 @@ def bar_chart(axis: str, categories: Sequence[str], series: dict[str, list[Bar]]
 
 
 def _add_legend(chart: Chart, names: list[str], has_baseline: bool, marks: Sequence[str]) -> None:
-    x, y = float(_LEFT), _TOP + _PLOT_HEIGHT + 2.5 * _LINE
+    x, y = float(_LEFT), _TOP + _PLOT_HEIGHT + 2.8 * _LINE
     for at, name in enumerate([*names, *["Expected by chance"] * has_baseline]):
         lines = textwrap.wrap(name, 78)
         needed = 44 + _LETTER * max(map(len, lines))

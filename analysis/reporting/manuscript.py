@@ -90,9 +90,9 @@ def _method(analysis: Analysis) -> Iterator[str]:
     groups = (f"{group.name} ({SMALL_N} = {len(group.rows):,})" for group in analysis.groups)
     yield f"We analysed the responses of {listing(groups, _ALL)}."
     reasons = Counter(
-        "chose one position on more than half of the items" if e.reason.startswith("Chose option") else e.reason.lower()
-        for e in analysis.exclusions
-        if not e.overruled
+        "answered nothing, or chose one position on more than half of the items" if one.by_rule else one.reason
+        for one in analysis.exclusions
+        if not one.overruled
     )
     if reasons:
         detail = "; ".join(f"{reason}: {amount:,}" for reason, amount in reasons.items())

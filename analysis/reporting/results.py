@@ -1,7 +1,7 @@
 """The sections that compare the groups."""
 
 import statistics
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from analysis.reporting.blocks import (
     Block,
@@ -58,6 +58,8 @@ def notices(report: Report) -> Iterator[Notice]:
         yield Notice(
             f"Errors are counted on {analysis.analysed.sum()} of {len(analysis.analysed)} items: {listing(names, 30)}."
         )
+    if left_out := sum(not exclusion.overruled for exclusion in analysis.exclusions):
+        yield Notice(f"Excluded: {plural(left_out, 'respondent')}. “Sample and booklet” gives the reasons.")
     yield from map(Notice, provenance.disclosures)
 
 
@@ -85,22 +87,19 @@ def result_table(
     """Tests with their p values. What a test has to say for itself goes under the table, behind a letter."""
     if not results:
         return
-    remarks = list(dict.fromkeys(remark for result in results for remark in _remarks(result)))
-    letters = dict(zip(remarks, "ᵃᵇᶜᵈᵉᶠᵍʰ", strict=False))
-    rows = [
-        [
-            *(column(result) for column in (labels | numbers).values()),
-            p_value(result.outcome.p),
-            p_value(result.p_holm) + "".join(letters[remark] for remark in _remarks(result)),
-        ]
-        for result in results
-    ]
-    note = " ".join([note, *(f"{letter} {remark}" for remark, letter in letters.items())]).strip()
+    remarks = dict.fromkeys(result.outcome.note for result in results if result.outcome.note)
+    marks = dict(zip(remarks, "ᵃᵇᶜᵈᵉᶠᵍʰ", strict=False))
+    if any(result.involves_model for result in results):
+        marks[MODEL_CAVEAT] = "†"
+    rows = []
+    for result in results:
+        row = [column(result) for column in (labels | numbers).values()]
+        # Beside a p value, any mark would be read as "significant".
+        row[0] += " †" * result.involves_model
+        row[len(labels) - 1] += marks.get(result.outcome.note, "")
+        rows.append([*row, p_value(result.outcome.p), p_value(result.p_holm)])
+    note = " ".join([note, *(f"{mark} {remark}" for remark, mark in marks.items())]).strip()
     yield Table(title, [*labels, *numbers, "p", "Holm p"], rows, note, labels=len(labels))
-
-
-def _remarks(result: Result) -> Iterable[str]:
-    return filter(None, [result.outcome.note, MODEL_CAVEAT * result.involves_model])
 
 
 GROUPS: dict[str, Column] = {"Groups": lambda result: result.label}
@@ -151,7 +150,12 @@ def _overview(report: Report, comparison: Comparison) -> Iterator[Block]:
 
 
 def headline(report: Report) -> Iterator[Block]:
-    analysis, main = report.analysis, report.analysis.main
+    main = report.analysis.main
+    if not any(cell.n for cell in main.proportions):
+        yield Paragraph(
+            "No error has a type yet, so there is nothing to show here. Scores are in “Sample and booklet”."
+        )
+        return
     yield from _overview(report, main)
     if len(main.groups) < 2:
         yield Paragraph("There is one group, so there is nothing to compare it with but chance.")
@@ -169,8 +173,6 @@ def headline(report: Report) -> Iterator[Block]:
         "This treats one respondent's errors as independent, so it overstates significance.",
     )
     yield from result_table("The paper's ANOVA for each type", main.anova, _TYPE, statistic("F", "η²"))
-    if left_out := sum(not exclusion.overruled for exclusion in analysis.exclusions):
-        yield Paragraph(f"Excluded: {plural(left_out, 'respondent')}. “Sample and booklet” gives the reasons.")
 
 
 def rule_dependent(analysis: Analysis) -> str:

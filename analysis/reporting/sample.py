@@ -103,14 +103,8 @@ def _exclusions(analysis: Analysis) -> Iterator[Block]:
         yield Paragraph("Nobody was excluded.")
         return
     rows = [
-        [
-            analysis.respondents.ids[exclusion.row],
-            exclusion.reason,
-            "Kept: overruled" if exclusion.overruled else "Excluded",
-        ]
-        for exclusion in analysis.exclusions[:_MOST_LISTED]
+        [analysis.respondents.ids[one.row], one.group, one.reason, "Kept: overruled" if one.overruled else "Excluded"]
+        for one in analysis.exclusions[:_MOST_LISTED]
     ]
-    more = len(analysis.exclusions) - len(rows)
-    yield Table(
-        "Exclusions", ["Respondent", "Reason", "Outcome"], rows, f"respondents.csv lists {more:,} more." * (more > 0), 3
-    )
+    note = "respondents.csv lists the rest." if len(analysis.exclusions) > len(rows) else ""
+    yield Table("Exclusions", ["Respondent", "Group", "Reason", "Outcome"], rows, note, labels=4)

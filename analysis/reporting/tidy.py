@@ -110,6 +110,7 @@ def _respondents(analysis: Analysis) -> Rows:
     errors, respondents = analysis.full.errors, analysis.respondents
     groups = {row: group.name for group in analysis.groups for row in group.rows.tolist()}
     excluded = {exclusion.row: exclusion.reason for exclusion in analysis.exclusions if not exclusion.overruled}
+    groups |= {exclusion.row: exclusion.group for exclusion in analysis.exclusions}
     numbers: dict[str, Iterable[object]] = {name: values.tolist() for name, values in analysis.measures.items()}
     numbers["score"] = analysis.scores.tolist()
     numbers["items"] = (analysis.choices != NOT_ADMINISTERED).sum(axis=1).tolist()
@@ -123,9 +124,9 @@ def _respondents(analysis: Analysis) -> Rows:
         numbers["match"] = (tuples.get(row, "") for row in range(len(respondents)))
     yield "respondent", "group", "kind", "excluded", "reason", *numbers
     for row, cells in enumerate(zip(*numbers.values(), strict=True)):
-        if row in groups or row in excluded:
-            group = groups.get(row, "")
-            yield respondents.ids[row], group, respondents.kinds[row], row in excluded, excluded.get(row, ""), *cells
+        if row in groups:
+            who = respondents.ids[row], groups[row], respondents.kinds[row]
+            yield *who, row in excluded, excluded.get(row, ""), *cells
 
 
 def _descriptives(analysis: Analysis) -> Rows:

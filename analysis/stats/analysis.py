@@ -34,8 +34,10 @@ class Redraws:
 class Analysis:
     def __init__(self, coding: Coding, respondents: Respondents, settings: Settings) -> None:
         self.coding, self.respondents, self.settings = coding, respondents, settings
-        self.all_groups, self.exclusions = form_groups(respondents, coding.items, settings)
-        self.groups = chosen_groups(self.all_groups, settings.only)
+        groups, exclusions = form_groups(respondents, coding.items, settings)
+        self.groups = chosen_groups(groups, settings.only)
+        compared = {"", *(group.name for group in self.groups)}
+        self.exclusions = [one for one in exclusions if one.group in compared or not settings.only]
         self.rows = np.concatenate([group.rows for group in self.groups])
 
         given = respondents.choices[self.rows] != NOT_ADMINISTERED
@@ -107,7 +109,7 @@ class Analysis:
     @cached_property
     def redraws(self) -> list[Redraws]:
         # Large samples hardly move between draws, and each draw costs more.
-        count = 40 if sum(len(group.rows) for group in self.main.groups) <= 1000 else 10
+        count = 40 if sum(len(group.rows) for group in self.main.groups) * (len(self.groups) - 1) <= 2000 else 10
         draws = [self._match(self.settings.seed + number).permutation for number in range(1, count + 1)]
         return [
             Redraws(

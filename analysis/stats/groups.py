@@ -1,8 +1,10 @@
 """Who is analysed, and in which group."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 from unicodedata import normalize
 
 import numpy as np
@@ -20,6 +22,9 @@ MEASURES = {
     "iq": (("iq", "fsiq", "full scale iq"), 10, 250),
 }
 """Each measure's column names, and the range outside which a value is a slip or a code for missing."""
+_AGE_PART = re.compile(r"(under [\d.]+|[\d.]+ and over)$")
+
+Members = dict[tuple[str, RespondentKind], list[int]]
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Group:
 @dataclass(frozen=True)
 class Exclusion:
     row: int
+    group: str
+    """Where they would have been. Blank if they have no group."""
     reason: str
     by_rule: bool
     """A rule can be overruled. The want of a group, or the analyst's own decision, cannot."""
@@ -65,17 +72,14 @@ def position_bias(respondents: Respondents, items: Sequence[ItemKey]) -> dict[in
     return found
 
 
-def grouping_columns(respondents: Respondents, settings: Settings) -> dict[str, list[str]]:
-    people = [kind is not RespondentKind.MODEL for kind in respondents.kinds]
+def _grouping_columns(respondents: Respondents, settings: Settings) -> dict[str, list[str]]:
     columns = {}
     for title in ["group"] if settings.group_by is None else settings.group_by:
-        values = respondents.attribute(title)
-        if values is None and settings.group_by is not None:
+        if (values := respondents.attribute(title)) is not None:
+            columns[title] = _one_spelling(values)
+        elif settings.group_by is not None:
             others = f" There are {listing(respondents.attributes, most=12)}." if respondents.attributes else ""
             raise UserError(f"No column “{title}” holds one value for each respondent.{others}")
-        # Beside a model's file, which has a group, people with no such column are one group.
-        if values and any(value and person for value, person in zip(values, people, strict=True)):
-            columns[title] = values
     return columns
 
 
@@ -84,23 +88,35 @@ def form_groups(
 ) -> tuple[list[Group], list[Exclusion]]:
     """Every group there is, people first, and everyone whom a rule leaves out."""
     labels, unplaced = _labels(respondents, settings)
-    exclusions = _exclusions(respondents, items, settings, unplaced)
-    excluded = {exclusion.row for exclusion in exclusions if not exclusion.overruled}
-    members: dict[tuple[str, RespondentKind], list[int]] = defaultdict(list)
+    members: Members = defaultdict(list)
     for row, (label, kind) in enumerate(zip(labels, respondents.kinds, strict=True)):
-        if row not in excluded:
+        if row not in unplaced:
             members[_plain(label), kind].append(row)
-    groups: list[Group] = []
-    for (_, kind), rows in sorted(members.items(), key=lambda entry: entry[0][1] is RespondentKind.MODEL):
+    whole: dict[str, Group] = {}
+    for (_, kind), rows in _in_order(members):
         spellings = Counter(labels[row] for row in rows)
         name = max(sorted(spellings), key=spellings.__getitem__)
-        marked = kind is RespondentKind.SIMULATED and "simulated" not in name.casefold()
-        if marked or any(_plain(group.name) == _plain(name) for group in groups):
+        if _plain(name) in whole or (kind is RespondentKind.SIMULATED and "simulated" not in name.casefold()):
             name += f" ({kind})"
         # Seeded draws then give the same result whatever the order of the file's rows.
         rows.sort(key=lambda row: (respondents.choices[row].tobytes(), respondents.ids[row]))
-        groups.append(Group(name, kind, np.array(rows)))
-    return groups, exclusions
+        whole[_plain(name)] = Group(name, kind, np.array(rows))
+    exclusions = _exclusions(respondents, items, settings, unplaced, whole.values())
+    included = np.ones(len(respondents), dtype=bool)
+    included[[exclusion.row for exclusion in exclusions if not exclusion.overruled]] = False
+    groups = (replace(group, rows=group.rows[included[group.rows]]) for group in whole.values())
+    return [group for group in groups if len(group.rows)], exclusions
+
+
+def _in_order(members: Members) -> list[tuple[tuple[str, RespondentKind], list[int]]]:
+    """People before models, and otherwise as the file has them, with each group's two ages together, younger first."""
+    stems = {label: _AGE_PART.sub("", label) for label, _ in members}
+    ranks = {stem: rank for rank, stem in enumerate(dict.fromkeys(stems.values()))}
+    places = {
+        (label, kind): (kind is RespondentKind.MODEL, ranks[stems[label]], label.endswith("over"))
+        for label, kind in members
+    }
+    return sorted(members.items(), key=lambda entry: places[entry[0]])
 
 
 def chosen_groups(groups: list[Group], only: Sequence[str]) -> list[Group]:
@@ -122,7 +138,7 @@ def _plain(name: str) -> str:
 
 def _labels(respondents: Respondents, settings: Settings) -> tuple[list[str], dict[int, str]]:
     """Each respondent's group, and why some have none."""
-    columns = {title: _one_spelling(values) for title, values in grouping_columns(respondents, settings).items()}
+    columns = _grouping_columns(respondents, settings)
     if (cutoff := settings.age_cutoff) is not None:
         ages, _ = measure(respondents, "age")
         if np.isnan(ages).all():
@@ -130,9 +146,11 @@ def _labels(respondents: Respondents, settings: Settings) -> tuple[list[str], di
         sides = np.where(ages < cutoff, f"under {cutoff:g}", f"{cutoff:g} and over")
         columns["age"] = np.where(np.isnan(ages), "", sides).tolist()
     own = respondents.attribute("group") or [""] * len(respondents)
+    # People whose files have no such column are one group, though a model or simulated people beside them have it.
+    known = {title: set(compress(respondents.kinds, values)) for title, values in columns.items()}
     labels, unplaced = [], {}
     for row, kind in enumerate(respondents.kinds):
-        parts = {title: values[row] for title, values in columns.items()}
+        parts = {title: values[row] for title, values in columns.items() if kind in known[title]}
         if kind is RespondentKind.MODEL:
             labels.append(own[row] or "Model")
             continue
@@ -150,7 +168,11 @@ def _one_spelling(values: list[str]) -> list[str]:
 
 
 def _exclusions(
-    respondents: Respondents, items: Sequence[ItemKey], settings: Settings, unplaced: dict[int, str]
+    respondents: Respondents,
+    items: Sequence[ItemKey],
+    settings: Settings,
+    unplaced: dict[int, str],
+    groups: Iterable[Group],
 ) -> list[Exclusion]:
     if unknown := sorted({*settings.keep, *settings.exclude} - set(respondents.ids)):
         raise UserError(f"There is no respondent with the ID {listing(unknown)}.")
@@ -158,7 +180,8 @@ def _exclusions(
     by_rule = position_bias(respondents, items) | dict.fromkeys(silent, "Answered no item")
     by_hand = {row: settings.exclude[name] for row, name in enumerate(respondents.ids) if name in settings.exclude}
     final, kept = unplaced | by_hand, set(settings.keep)
+    names = {row: group.name for group in groups for row in group.rows.tolist()}
     return [
-        Exclusion(row, reason, by_rule=row not in final, overruled=row not in final and respondents.ids[row] in kept)
+        Exclusion(row, names.get(row, ""), reason, row not in final, row not in final and respondents.ids[row] in kept)
         for row, reason in sorted((by_rule | final).items())
     ]

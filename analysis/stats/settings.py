@@ -46,4 +46,8 @@ class Settings:
         """The reverse of `dataclasses.asdict`."""
         known = {part.name: saved[part.name] for part in fields(cls) if part.name in saved}
         known["rule"] = OverlapRule(known.get("rule", cls.rule))
+        for name, value in known.items():
+            default = getattr(cls(), name)
+            if default is not None and not isinstance(value, type(default)):
+                raise UserError(f"The setting {name} cannot be {value!r}.")
         return cls(**known)

@@ -21,7 +21,7 @@ from analysis.reporting.downloads import CONTENT_TYPES, FIGURES, downloads
 from analysis.reporting.report import Report
 from analysis.reporting.results import notices
 from analysis.reporting.sections import SECTIONS
-from analysis.stats.groups import MAX_GROUPS, form_groups, grouping_columns
+from analysis.stats.groups import MAX_GROUPS, form_groups
 from analysis.stats.settings import Settings
 from core.errors import UserError
 from core.names import listing
@@ -76,7 +76,7 @@ def _offer_choices(form: SettingsForm, inputs: reports.Inputs) -> Settings:
     people, titles = inputs.respondents, list(inputs.respondents.attributes)
     form.offer("group_by", titles)
     settings = form.settings()
-    if settings.group_by is None and grouping_columns(people, settings):
+    if settings.group_by is None:
         form.tick("group_by", [title for title in titles if column_key(title) == "group"])
     groups, exclusions = form_groups(people, inputs.coding.items, settings)
     names = [group.name for group in groups]

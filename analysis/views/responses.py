@@ -97,7 +97,7 @@ def _act_on(request: SignedInRequest, member: Membership, upload: Upload) -> Htt
 @study_view(OWNER)
 @require_POST
 def remove_set(request: SignedInRequest, member: Membership, set_id: int) -> HttpResponse:
-    respondent_set = get_object_or_404(selectors.sets_for(member), pk=set_id)
+    respondent_set = get_object_or_404(selectors.imported_sets(member.study), pk=set_id)
     services.remove_set(respondent_set=respondent_set, by=member.user)
     messages.success(request, f"Removed {respondent_set.name}.")
     return redirect("analysis:responses", member.study_id)
@@ -107,7 +107,7 @@ def remove_set(request: SignedInRequest, member: Membership, set_id: int) -> Htt
 @require_POST
 def erase(request: SignedInRequest, member: Membership, respondent_id: int) -> HttpResponse:
     services.erase_respondent(
-        respondent=get_object_or_404(selectors.respondents_for(member), pk=respondent_id), by=member.user
+        respondent=get_object_or_404(selectors.participants(member.study), pk=respondent_id), by=member.user
     )
     messages.success(request, "That respondent is erased. Earlier downloads and backups still hold their data.")
     return redirect("analysis:responses", member.study_id)

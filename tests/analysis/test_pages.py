@@ -22,6 +22,7 @@ from distracter_lab.cli import main
 from raters.booklets.models import Option
 from raters.booklets.selectors import booklet_digest
 from raters.coding.models import Ruling, Suggestion
+from raters.jobs.uploads import discard_upload
 from raters.studies.models import Phase, Role, Study
 from tests.analysis.study import CODES, choices, respondents, two_groups, wide
 from tests.lab import Lab
@@ -63,7 +64,7 @@ def proportions(lab, query=""):
     return {(row["group"], row["error_type"]): row for row in rows}
 
 
-def uploads_on_disk(lab):
+def uploads_on_disk():
     return [
         folder for folder in Upload.objects.values_list("folder", flat=True) if (settings.UPLOADS_DIR / folder).exists()
     ]
@@ -71,7 +72,7 @@ def uploads_on_disk(lab):
 
 def test_a_preview_stores_nothing_and_the_import_keeps_only_the_picked_columns(coded):
     client, address = coded.client(coded.owner), upload(coded, wide(PEOPLE))
-    [folder] = uploads_on_disk(coded)
+    [folder] = uploads_on_disk()
     assert "Import 30 respondents" in client.get(address).text
     assert not Respondent.objects.exists()
     client.post(address, {"confirm": "", "columns_offered": "", "columns": ["group"]})
@@ -82,11 +83,19 @@ def test_a_preview_stores_nothing_and_the_import_keeps_only_the_picked_columns(c
 
 def test_cancelled_and_abandoned_uploads_are_deleted(coded):
     cancelled, _ = upload(coded, wide(PEOPLE)), upload(coded, wide(PEOPLE))
-    folders = uploads_on_disk(coded)
+    folders = uploads_on_disk()
     coded.client(coded.owner).post(cancelled, {"cancel": ""})
     Upload.objects.update(created_at=timezone.now() - timedelta(days=2))
     services.discard_leftovers()
     assert [(settings.UPLOADS_DIR / folder).exists() for folder in folders] == [False, False]
+    assert not Upload.objects.exists()
+
+
+def test_an_upload_whose_files_are_gone_says_so_and_can_be_cancelled(coded):
+    client, address = coded.client(coded.owner), upload(coded, wide(PEOPLE))
+    discard_upload(Upload.objects.get().folder)
+    assert re.search("no longer on the server.*Cancel", client.get(address).text, re.DOTALL)
+    client.post(address, {"cancel": ""})
     assert not Upload.objects.exists()
 
 
@@ -157,6 +166,8 @@ def test_a_model_run_replaces_its_predecessor_and_is_left_out_once_the_booklet_c
         publish(coded, model, name="Sweep", source="asti", booklet=booklet_digest(coded.study))
     assert proportions(coded)["ASTI", "R"]["n"] == "12"
     assert "designed grid" in page(coded, "report/").text
+    erase = coded.url(f"participants/{Respondent.objects.last().pk}/erase/")
+    assert coded.client(coded.owner).post(erase).status_code == 404
     Option.objects.update(picture="another")
     assert ("ASTI", "R") not in proportions(coded)
     assert "“Sweep” is left out: it is out of date" in page(coded, "report/").text

@@ -240,6 +240,8 @@ def test_solve_output_is_read_as_a_model_and_must_agree_with_the_key():
         return csv_text(["respondent", "group", "item", "choice", "correct"], rows)
 
     assert read(wide(PEOPLE), output(KEYS)).kinds == [RespondentKind.PERSON] * 30 + [RespondentKind.MODEL]
+    beside_zeros = read(output(KEYS), wide(PEOPLE, lambda choice: choice - 1), **{"value:0": "first-option"})
+    assert beside_zeros.choices.tolist() == [*PEOPLE.choices.tolist(), PEOPLE.choices[0].tolist()]
     assert list(questions(output(KEYS[::-1]))) == ["check:marks"]
 
 

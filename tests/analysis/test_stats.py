@@ -193,10 +193,23 @@ def test_position_bias_needs_twenty_answers_and_a_position_that_is_not_the_usual
 
 
 def test_columns_cross_with_the_age_cutoff_and_impossible_ages_are_missing():
-    people = respondents({"TD": choices(3), "td": choices(1)}, age=["16,9", "17", "9999", "8"], sex=["f"] * 4)
+    people = respondents({"TD": choices(3), "td": choices(1)}, age=["17", "16,9", "9999", "8"], sex=["f"] * 4)
     result = analysis(people, group_by=["Group", "sex"], age_cutoff=17)
-    assert {group.name: len(group.rows) for group in result.groups} == {"TD, f, under 17": 2, "TD, f, 17 and over": 1}
+    assert [(group.name, len(group.rows)) for group in result.groups] == [
+        ("TD, f, under 17", 2),
+        ("TD, f, 17 and over", 1),
+    ]
     assert [(exclusion.row, exclusion.reason) for exclusion in result.exclusions] == [(2, "No usable value for age")]
+
+
+def test_people_with_no_group_column_are_one_group_beside_simulated_ones():
+    people = respondents({"": choices(2), "TD": choices(2)})
+    people.kinds[2:] = [RespondentKind.SIMULATED] * 2
+    assert [group.name for group in analysis(people).groups] == ["People", "TD (simulated)"]
+
+
+def test_exclusions_from_groups_that_are_not_compared_are_not_reported():
+    assert analysis(two_groups(), only=["clinical"], exclude={"001": "ill"}).exclusions == []
 
 
 def test_totals_on_different_items_are_neither_compared_nor_matched():

@@ -13,7 +13,7 @@ from core import sheets
 from core.errors import UserError
 from core.tables import csv_text, decimal_number, read_table, read_tables, whole_number
 
-HEADER, ROWS = ["id", "group", "age"], [["007", "élève", "9"], ["008", "a b", "10"]]
+HEADER, ROWS = ["id", "group", "age"], [("007", "élève", "9"), ("008", "a b", "10")]
 CLEAN = "id,group,age\n007,élève,9\n008,a b,10\n"
 
 
@@ -53,11 +53,11 @@ def test_a_table_reads_the_same_however_it_was_saved(data, required):
 
 
 def test_decimal_commas_do_not_pass_for_the_separator():
-    assert read_table(b"a;b\n1,5;2,5\n3,5;4,5\n", "t").rows == [["1,5", "2,5"], ["3,5", "4,5"]]
+    assert read_table(b"a;b\n1,5;2,5\n3,5;4,5\n", "t").rows == [("1,5", "2,5"), ("3,5", "4,5")]
 
 
 def test_an_empty_cell_between_tabs_keeps_its_place():
-    assert read_table(b"a\tb\tc\n\t\t3\n1\n", "t").rows == [["", "", "3"], ["1", "", ""]]
+    assert read_table(b"a\tb\tc\n\t\t3\n1\n", "t").rows == [("", "", "3"), ("1", "", "")]
 
 
 def test_lines_are_counted_through_cells_that_hold_line_breaks():
@@ -72,7 +72,7 @@ def test_a_familiar_name_finds_the_header_under_rows_of_the_same_width():
 def test_a_number_shown_with_leading_zeros_keeps_them():
     book = workbook([["id", "age"], [7, 9]])
     book.worksheets[1]["A2"].number_format = "0000"
-    assert read_table(saved(book), "t").rows == [["0007", "9"]]
+    assert read_table(saved(book), "t").rows == [("0007", "9")]
 
 
 def test_spss_gives_values_with_their_labels_and_declared_missings(tmp_path):
@@ -80,7 +80,7 @@ def test_spss_gives_values_with_their_labels_and_declared_missings(tmp_path):
     labels = {"group": {1: "control", 2: "clinical"}}
     pyreadstat.write_sav(frame, tmp_path / "t.sav", variable_value_labels=labels, missing_ranges={"age": [999]})
     table = read_table((tmp_path / "t.sav").read_bytes(), "t.sav")
-    assert table.rows == [["01", "1", "999", "3"], ["02", "2", "9.5", ""]]
+    assert table.rows == [("01", "1", "999", "3"), ("02", "2", "9.5", "")]
     assert (table.labels[1], table.labels[2]) == ({"1": "control", "2": "clinical"}, {"999": ""})
 
 
@@ -124,7 +124,7 @@ def test_any_name_is_written_as_no_formula_and_reads_back_unchanged(name):
     text = csv_text(["id", "name"], [["1", name]])
     cell = list(csv.reader(io.StringIO(text)))[1][1]
     assert not cell.startswith(tuple("=+-@")) or decimal_number(name) is not None
-    assert read_table(text.encode(), "t", ("id", "name")).rows == [["1", name]]
+    assert read_table(text.encode(), "t", ("id", "name")).rows == [("1", name)]
 
 
 @settings(max_examples=100)
