@@ -73,7 +73,8 @@ class Preview:
 
     def _files(self) -> Iterator[tuple[str, bytes]]:
         folder = upload_folder(self.upload.folder)
-        return ((name, (folder / str(at)).read_bytes()) for at, name in enumerate(self.upload.files))
+        for at, name in enumerate(self.upload.files):
+            yield name, (folder / str(at)).read_bytes()
 
     @property
     def ready(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from core.codebook import OverlapRule
 from core.errors import UserError
 
-MAX_TOLERANCE = 10
+MAX_TOLERANCE = 5
 MAX_SEED = 2**31 - 1
 
 
