@@ -67,8 +67,10 @@ class Searchable:
             out = np.empty((count, 2 * side + 1, side + 1), np.complex64) if self._room is None else self._room[key]
             if conjugate:
                 np.conjugate(self.spectrum(swap=swap), out=out)
+            elif swap:
+                _swap_axes(self.spectrum(), out)
             else:
-                _transform(self._layers.swapaxes(1, 2) if swap else self._layers, out)
+                _transform(self._layers, out)
             self._spectra[key] = out
         return self._spectra[key]
 
@@ -81,6 +83,13 @@ def _transform(layers: NDArray[np.bool_], out: Spectrum) -> None:
     out[:, :side], out[:, side:] = fft.rfft(padded), 0
     out[:, :-1] = fft.fft(out[:, :-1], axis=1, overwrite_x=True)
     out[:, -1] = out[:, 0]
+
+
+def _swap_axes(spectrum: Spectrum, out: Spectrum) -> None:
+    """Transposing a picture transposes its spectrum. The half that is not stored is F(u, v) = conj F(−u, −v)."""
+    side = spectrum.shape[-1] - 1
+    out[:, :side] = spectrum[:, : side + 1, :side].swapaxes(1, 2)
+    np.conjugate(spectrum[:, : side - 1 : -1, ::-1].swapaxes(1, 2), out=out[:, side:])
 
 
 def ceiling(source: Searchable, target: Searchable, turn: Turn = IDENTITY) -> float:
@@ -103,7 +112,7 @@ def best_match(source: Searchable, target: Searchable, turn: Turn = IDENTITY) ->
     if not (source.mass and target.mass):
         return Match(overlap_ratio(0, total), turn)
     # Correlation conjugates the source's spectrum. Reflecting the source in both axes conjugates it again, and
-    # reflecting its rows reverses the spectrum's rows, so two transforms serve all eight turns.
+    # reflecting its rows reverses the spectrum's rows, so one transform serves all eight turns.
     spectrum = source.spectrum(swap=turn.swap, conjugate=not turn.flip_columns)
     if turn.flip_rows != turn.flip_columns:
         spectrum = spectrum[:, ::-1]
