@@ -100,6 +100,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "axes",
+    "drf_spectacular",
     "rest_framework",
 ]
 MIDDLEWARE = [
@@ -145,7 +146,7 @@ WHITENOISE_USE_FINDERS = True
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
-DATETIME_FORMAT = "j M Y, H:i e"
+FORMAT_MODULE_PATH = "distracter_lab.formats"
 
 MAX_UPLOAD_BYTES = 16 * 2**30
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000

@@ -4,22 +4,28 @@ import io
 import zipfile
 from functools import cache
 
+import numpy as np
 from django.core.files.base import ContentFile
 from django.test import Client
 
+from analysis.selectors import item_keys
+from analysis.services import publish_respondents
 from core.booklet_folder import booklet_files
 from core.codebook import CODES, Kind
 from core.drawing import draw_booklet
+from distracter_lab.demo.participants import simulate_participants
 from raters.booklets.selectors import options_of
 from raters.booklets.services import upload_booklet
 from raters.coding import negotiation, passes
 from raters.coding.history import new_revision
 from raters.coding.imports import import_codes
 from raters.coding.layers import load_units
+from raters.coding.models import Suggestion
 from raters.jobs.attempts import claim, perform
 from raters.jobs.models import Job, State
 from raters.studies.models import Membership, Role, Study, User
 from raters.studies.services import create_study, join
+from solver.services import start_run
 
 
 @cache
@@ -103,14 +109,14 @@ class Lab:
         passes.open_coding(study=self.study, by=self.owner.user, **options)
         return self
 
-    def code(self, rater, kind, slips=(), submit=True):
+    def code(self, rater, kind, slips=(), submit=True, always=None):
         """Give every option its true code, but for `slips`: (item name, option number) pairs, which get another."""
         truth = {(one.item, one.option): one.kind1 if kind == 1 else one.kind2 for one in true_codes()}
         revisions = dict(rater.codes.filter(kind=kind).values_list("option", "revision"))
         entries = []
         for option in passes.options_to_code(self.study, Kind(kind)).select_related("item"):
             name = (option.item.name, option.number)
-            code = next_code(kind, truth[name]) if name in slips else truth[name]
+            code = always or (next_code(kind, truth[name]) if name in slips else truth[name])
             after = revisions.get(option.pk, "")
             entries.append(passes.Entry(new_revision(), after, option.item.number, option.label, code))
         passes.save_entries(rater=rater, kind=Kind(kind), entries=entries)
@@ -148,3 +154,21 @@ class Lab:
 def next_code(kind, code):
     codes = CODES[kind]
     return codes[(codes.index(code) + 1) % len(codes)]
+
+
+def add_results(lab):
+    """A model run, participants, an upload that is waiting and the model coder's suggestions."""
+    study, user = lab.study, lab.owner.user
+    start_run(study=study, by=user, grid="")
+    run_jobs()
+    people = simulate_participants(drawn(), np.random.default_rng(0)).only(range(40, 70))
+    publish_respondents(study=study, by=user, name="people.csv", respondents=people, items=item_keys(study))
+    responses = ContentFile(b"id,A1,B1,C1,D1,E1\nx,1,2,3,4,5\ny,2,2,1,1,6\n", "more.csv")
+    lab.client(lab.owner).post(lab.url("participants/"), {"files": responses})
+    assert study.response_uploads.count() == 1
+    Suggestion.objects.bulk_create(
+        Suggestion(option=option, kind=kind, criterion=CODES[kind][0], confidence=0.5, evidence="Test evidence")
+        for option in options_of(study)
+        for kind in Kind
+    )
+    return lab

@@ -1,6 +1,7 @@
 import argparse
 import os
 import sys
+import warnings
 from pathlib import Path
 
 from distracter_lab.environment import add_data_argument, start_django
@@ -28,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.supervised:
         die_with_supervisor()
+        # Its advice to pass --uid does not apply to `serve`, whose worker runs as whoever started it.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     # The processes already fill the cores, and raters' saves come before any job.
     os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "CELERY_SKIP_CHECKS": "1"}
     if sys.platform != "win32":

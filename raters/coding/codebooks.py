@@ -35,7 +35,7 @@ class Entry:
 
 _STANDARD = {
     **{code: Entry(code, one.name, one.wording, one.error_type.label) for code, one in CRITERIA.items()},
-    NONE: Entry(NONE, "None", "None of these fits: the option is not a near miss of the key.", "No Kind II code"),
+    NONE: Entry(NONE, "None", "Not a near miss of the key in any of these ways.", "No Kind II code"),
 }
 
 

@@ -113,7 +113,9 @@ export class Board {
     const image = (digest, alt = "") => this.pictures.image(digest, alt);
     const tiles = new Map(item.options.map((option) => [option, this.#tile(item, option, image(option.picture))]));
     const options = element("div", { className: "choices", role: "group", ariaLabel: "Options" }, ...tiles.values());
-    options.style.setProperty("--across", tiles.size > 4 ? Math.ceil(tiles.size / 2) : tiles.size);
+    const node = element("div", { className: "sheet" });
+    node.style.setProperty("--across", tiles.size > 4 ? Math.ceil(tiles.size / 2) : tiles.size);
+    node.style.setProperty("--rows", !item.cells ? 1.25 : item.cells.length === 3 ? 2 : 3);
 
     let above, targets;
     if (item.cells) {
@@ -128,7 +130,16 @@ export class Board {
       targets = [{ name: "the key", image: image(item.options.find((option) => option.is_key).picture, "The key") }];
       above = element("figure", { className: "the-key" }, targets[0].image, element("figcaption", {}, "The key"));
     }
-    return { node: element("div", { className: "sheet" }, above, options), tiles, targets };
+    node.append(above, options);
+    if (item.matrix) this.#matchScale(node, above.firstChild, targets[0].image);
+    return { node, tiles, targets };
+  }
+
+  // A whole matrix is as many options high as it is cells high, margins and all.
+  async #matchScale(node, matrix, cell) {
+    if (!matrix.decode || !cell.decode) return;
+    await Promise.all([matrix.decode(), cell.decode()]);
+    node.style.setProperty("--rows", Math.min(matrix.naturalHeight / Math.max(cell.naturalWidth, cell.naturalHeight), 4));
   }
 
   #tile(item, option, image) {
