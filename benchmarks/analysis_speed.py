@@ -102,8 +102,10 @@ def measure(size: int, long: bool, folder: Path) -> dict[str, str]:
         assert f"Import {size:,} respondents" in client.get(address).text
         assert client.post(address, {"confirm": ""}).status_code == 302
 
-    def show(query: str) -> None:
+    def show(query: str) -> str:
+        wall, cpu = time.perf_counter(), time.process_time()
         assert "<svg" in client.get(f"{home}report/?{query}").text
+        return f"{time.perf_counter() - wall:.2f} s ({time.process_time() - cpu:.2f} s of CPU)"
 
     saves = []
     with ThreadPoolExecutor() as pool:
@@ -115,10 +117,9 @@ def measure(size: int, long: bool, folder: Path) -> dict[str, str]:
         "upload, preview and import": f"{importing.result():.2f} s",
         "a rater's save meanwhile, median and worst": f"{1000 * np.median(saves):.0f} and {1000 * max(saves):.0f} ms",
     }
-    if size <= 10_000:
-        show(MATCHED)  # warms the server
-    figures["report, five groups"] = f"{seconds(lambda: show('')):.2f} s"
-    figures["report, three groups matched"] = f"{seconds(lambda: show(MATCHED)):.2f} s"
+    show(MATCHED)  # warms the server
+    figures["report, five groups"] = show("")
+    figures["report, three groups matched"] = show(MATCHED)
     return figures | {"peak memory": f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB"}
 
 

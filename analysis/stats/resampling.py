@@ -10,6 +10,7 @@ from analysis.stats.coding import Floats, Rows, defined
 _SIDE = 100
 PERMUTATIONS = _SIDE * _SIDE - 1
 BOOTSTRAPS = 1999
+_BLOCK = 256
 _BATCH = 1_000_000
 
 
@@ -23,7 +24,7 @@ def permutation_test(a: Floats, b: Floats, rng: np.random.Generator, *, paired: 
 
     Studentising keeps the level when groups differ in size and spread (Janssen, 1997). The draws cross 100 shuffles of
     the labels with 100 shuffles of the rows, the first of each being the real order. Any two draws are independent, so
-    p is as precise as from 9,999 separate shuffles, and the work is one matrix product for each shuffle of the rows.
+    p is as precise as from 9,999 separate shuffles, and the work is one matrix product.
     When `paired`, a shuffle only swaps rows within their pairs.
     """
     if paired:
@@ -45,8 +46,14 @@ def permutation_test(a: Floats, b: Floats, rng: np.random.Generator, *, paired: 
     values = np.concatenate([a, b])
     values -= values.mean(axis=0)
     moments = np.hstack([values, values**2])
-    labels = np.array([shuffle(number) < size for number in range(_SIDE)], dtype=np.float64)
-    sums = np.concatenate([labels @ moments.take(shuffle(number), axis=0) for number in range(_SIDE)]).T
+    labels = np.array([shuffle(number) < size for number in range(_SIDE)])
+    orders = np.array([shuffle(number).astype(np.int32) for number in range(_SIDE)])
+    crossed = np.zeros((_SIDE, _SIDE * moments.shape[1]))
+    # A block of rows at a time stays in the processor's cache, so the time grows in step with the sample.
+    for block in (slice(start, start + _BLOCK) for start in range(0, total, _BLOCK)):
+        shuffled = moments.take(orders[:, block].T, axis=0)
+        crossed += labels[:, block] @ shuffled.reshape(len(shuffled), -1)
+    sums = crossed.reshape(_SIDE * _SIDE, -1).T
     statistics = _squared_t(sums, moments.sum(axis=0)[:, None] - sums, size, total - size)
     p = float(np.mean(statistics >= statistics[0] * (1 - 1e-9) - 1e-12))
     if np.isinf(statistics[0]):

@@ -30,7 +30,7 @@ def rows(path):
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
-    return run(tmp_path_factory.mktemp("report"), "--group", "Group")
+    return run(tmp_path_factory.mktemp("report"), "--group", "Group", "--model-labelled")
 
 
 def test_the_proportions_are_those_worked_out_one_response_at_a_time(out):
@@ -50,6 +50,7 @@ def test_the_tests_table_has_each_headline_test_and_no_nan(out):
         "chi_square",
     ]
     assert [row["error_type"] for row in tests if row["test"] == "anova"] == ["R", "D", "WP", "IC"]
+    assert tests[0]["caution"] == "provisional; model-labelled codes"
     assert float(tests[0]["p"]) < 0.001
     assert not {"nan", "inf"} & {
         cell.lower() for path in out.glob("*.csv") for row in rows(path) for cell in row.values()
