@@ -17,7 +17,7 @@ from solver.catalogue import MODELS
 from solver.forms import SwitchesForm
 from solver.interface import Model, configurations
 from solver.models import Run
-from solver.sweep import RESPONSE_COLUMNS
+from solver.sweep import RESPONSE_COLUMNS, TypeShares
 from solver.vision.prepare import prepare
 
 _MAPPED_ITEMS = 120
@@ -41,12 +41,13 @@ def runs(request: SignedInRequest, member: Membership) -> HttpResponse:
     if request.method == "POST":
         require(member, OWNER)
         model = _model(request.POST.get("model", ""))
+        if grid := request.POST.get("grid"):
+            return redirect(services.start_run(study=study, by=member.user, model=model.name, grid=grid))
         form = forms[model.name] = SwitchesForm(model, request.POST)
         if form.is_valid():
             with refusal_on(form):
-                grid, on = request.POST.get("grid", ""), form.cleaned_data["on"]
-                run = services.start_run(study=study, by=member.user, model=model.name, grid=grid, switches=on)
-                return redirect(run)
+                on = form.cleaned_data["on"]
+                return redirect(services.start_run(study=study, by=member.user, model=model.name, grid="", switches=on))
     listed = list(selectors.runs_of(study))
     digest = booklet_digest(study) if listed and member.sees_results else ""
     context = {
@@ -64,18 +65,21 @@ def run(request: SignedInRequest, member: Membership, run_id: int) -> HttpRespon
     context: dict[str, Any] = {"run": run, "job": run.job, "refusal": RESULTS.refusal}
     if member.sees_results and not run.job.is_active:
         require(member, RESULTS)
+        booklet = booklet_digest(member.study)
         context |= {
-            "staleness": run.staleness(booklet_digest(member.study)),
+            "staleness": run.staleness(booklet),
             "failed": selectors.failed_items(run.job),
             "count": len(configurations(run.plan)),
         }
         if run.is_complete:
-            context |= _results(run, request.GET.get("page"))
+            # Codes describe the booklet as it is now, so they cannot type answers to an earlier one.
+            shares = selectors.type_shares(member.study) if run.booklet == booklet else {}
+            context |= _results(run, shares, request.GET.get("page"))
     return render(request, "solver/run.html", context)
 
 
-def _results(run: Run, page_number: str | None) -> dict[str, Any]:
-    sweep, shares = selectors.load_sweep(run), selectors.type_shares(run.study)
+def _results(run: Run, shares: TypeShares, page_number: str | None) -> dict[str, Any]:
+    sweep = selectors.load_sweep(run)
     page = Paginator(range(len(sweep.items)), _MAPPED_ITEMS).get_page(page_number)
     bars = charts.histogram(sweep)
     return {

@@ -167,6 +167,9 @@ def test_errors_are_typed_only_once_the_coding_is_final(lab):
     assert "Wrong, not coded yet" not in page.text
     assert all(effect.score == pytest.approx(-sum(effect.errors.values())) for effect in page.context["effects"])
 
+    lab.study.items.filter(number=1).update(name="Renamed")
+    assert lab.client(lab.owner).get(url).context["error_types"] == []
+
 
 def test_the_prepared_pictures_are_shown_beside_the_booklet(lab):
     page = lab.client(lab.viewer).get(lab.url("model/seen/")).text
