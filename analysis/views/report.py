@@ -41,9 +41,9 @@ def report(request: SignedInRequest, member: Membership, section: str = "results
         raise Http404
     if not member.sees_results:
         return render(request, "analysis/closed.html", {"title": "Report", "reason": RESULTS.refusal})
-    require(member, RESULTS)
     if not member.study.respondent_sets.published().exists():
         return render(request, "analysis/no_responses.html")
+    require(member, RESULTS)
     form = SettingsForm(request.GET)
     context: dict[str, Any] = {
         "form": form,

@@ -26,6 +26,8 @@ def responses(request: SignedInRequest, member: Membership) -> HttpResponse:
         return redirect("analysis:preview", study.pk, upload.pk)
     if not (member.is_owner or member.sees_results):
         return render(request, "analysis/closed.html", {"title": "Participants", "reason": RESULTS.refusal})
+    if member.sees_results and study.respondent_sets.published().exists():
+        require(member, RESULTS)  # a stored column may be a score
     search = request.GET.get("search", "").strip().replace("\0", "")
     people = selectors.respondents_for(member).filter(name__icontains=search).select_related("set").defer("set__items")
     context = {

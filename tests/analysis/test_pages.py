@@ -251,6 +251,15 @@ def test_a_report_on_the_model_coders_suggestions_says_so_everywhere(coded):
         assert "model-labelled" in text
 
 
+def test_the_text_for_a_paper_gives_this_studys_agreement(lab):
+    publish(lab.finalised(), respondents({"all": choices(6)[:, :5]}))
+    text = page(lab, "report/files/methods-and-results.txt").text
+    # The raters differ on 2 of 36 options in Kind I, and on 1 of 31 distracters in Kind II.
+    assert re.search(r"2 raters agreed on 94% of Kind I codes \(Cohen’s κ = \.9\d\) and 97% of Kind II codes", text)
+    assert "provisional" not in text
+    assert "After negotiation (consensus)" in page(lab, "report/sample/").text
+
+
 def test_a_saved_analysis_keeps_its_settings_and_says_what_has_changed(coded):
     publish(coded, PEOPLE)
     client = coded.client(coded.owner)
