@@ -61,5 +61,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`. It also sees errors raised in middleware, such as a full disk during an upload."""
 
     if outage := explain_outage(sys.exception()):
+        # A browser reads no answer until it has sent its whole upload.
+        while request.read(2**20):
+            pass
         return explain(request, outage, 503)
     return explain(request, "Something went wrong on the server, and its log has the details.", 500)

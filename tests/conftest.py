@@ -1,15 +1,26 @@
+import os
+import shutil
+
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import expect, sync_playwright
 
 pytest.register_assert_rewrite("tests.lab", "tests.server")
 
 from tests.lab import Lab  # noqa: E402
-from tests.server import Server, missing  # noqa: E402
+from tests.server import IN_CODING, Server, missing  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+expect.set_options(timeout=40_000)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not ({"db", "server", "coding"} & set(item.fixturenames) or item.get_closest_marker("django_db")):
+            item.add_marker("standalone")
 
 
 @pytest.fixture
@@ -19,17 +30,22 @@ def lab(db):
 
 @pytest.fixture
 def server(tmp_path):
-    """The real `serve` command, with its worker, on a new database."""
-    with Server(tmp_path / "data") as running:
+    """The real `serve` command, with its worker, on a new database. INSTALLED_COMMAND names another copy of it."""
+    installed = os.environ.get("INSTALLED_COMMAND")
+    options = {"command": [installed], "cwd": tmp_path, "PYTHONPATH": ""} if installed else {}
+    with Server(tmp_path / "data", **options) as running:
+        yield running
+
+
+@pytest.fixture
+def coding(tmp_path):
+    """As `server`, with the `lab` study in its blind passes."""
+    with Server(tmp_path / "data", seed=IN_CODING) as running:
         yield running
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    import shutil
-
-    from playwright.sync_api import sync_playwright
-
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if path is None:
         missing("Chromium is not on the PATH")

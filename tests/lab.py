@@ -81,7 +81,7 @@ class Lab:
 
     @staticmethod
     def client(who):
-        client = Client()
+        client = Client(SERVER_NAME="localhost")
         client.force_login(getattr(who, "user", who), "django.contrib.auth.backends.ModelBackend")
         return client
 

@@ -36,6 +36,7 @@ def run(args: argparse.Namespace) -> None:
     from django.conf import settings
     from waitress import create_server
 
+    from distracter_lab.spooling import Channel
     from distracter_lab.startup import allow_host, announce, prepare_database, reset_embedded_broker
     from distracter_lab.wsgi import application
 
@@ -53,6 +54,7 @@ def run(args: argparse.Namespace) -> None:
             asyncore_use_poll=True,
             max_request_body_size=settings.MAX_UPLOAD_BYTES,
         )
+        server.channel_class = Channel
         # A shell starts background jobs with SIGINT ignored, so both signals are claimed here.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit(0))

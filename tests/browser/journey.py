@@ -6,7 +6,6 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=40_000)
 PASSWORD = "a long enough password"
 
 
