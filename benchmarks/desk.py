@@ -15,7 +15,8 @@ STOPWATCH = """
 window.timings = [];
 addEventListener("keydown", (event) => requestAnimationFrame(() => {
   const channel = new MessageChannel();
-  channel.port1.onmessage = () => timings.push([performance.now() - event.timeStamp, !!document.querySelector("#stage .loading")]);
+  const loading = document.querySelector("#stage .loading") !== null;
+  channel.port1.onmessage = () => timings.push([performance.now() - event.timeStamp, loading]);
   channel.port2.postMessage(null);
 }));
 """

@@ -46,7 +46,7 @@ def upload(server: Server, path: str, field: str, name: str, content: bytes) -> 
 
 def import_responses(server: Server, content: bytes) -> None:
     waiting = upload(server, "response-uploads/", "files", "responses.csv", content)
-    checked(server.api("owner", f"response-uploads/{waiting['id']}/confirm/", {"columns": ["group", "age"]}))
+    checked(server.api("owner", f"response-uploads/{waiting['id']}/confirm/", {}))
 
 
 def sweep(server: Server, **settings: str) -> None:

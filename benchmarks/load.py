@@ -59,9 +59,8 @@ def measure(server: Server, raters: int) -> None:
     with ThreadPoolExecutor(BURST) as pool:
         others = {name: pool.submit(keep_doing, work) for name, work in background.items()}
         times = np.concatenate(list(pool.map(code, range(raters))))
-        print(
-            f"{raters} raters, {len(times)} saves: median {np.median(times):.0f} ms, p95 {np.percentile(times, 95):.0f} ms"
-        )
+        typical, slow = np.percentile(times, [50, 95])
+        print(f"{raters} raters, {len(times)} saves: median {typical:.0f} ms, p95 {slow:.0f} ms")
         print("Meanwhile:", ", ".join(f"{done.result()} {name}" for name, done in others.items()))
 
         together = threading.Barrier(BURST)

@@ -43,6 +43,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Our arrays are small, so threads inside NumPy cost more than they give. This must precede its import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     args = parse(sys.argv[1:] if arguments is None else arguments)
     try:
         args.run(args)

@@ -121,7 +121,9 @@ class Server:
         """Call the seeded study's API as one of its members. A body makes it a POST."""
         headers = {"Authorization": f"Bearer {self.seeded['tokens'][who]}", "Content-Type": JSON}
         return self.request(
-            f"/api/studies/{self.seeded['study']}/{path}", body and json.dumps(body).encode(), **headers
+            f"/api/studies/{self.seeded['study']}/{path}",
+            None if body is None else json.dumps(body).encode(),
+            **headers,
         )
 
     def finished(self, job):

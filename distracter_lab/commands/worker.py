@@ -31,10 +31,9 @@ def run(args: argparse.Namespace) -> None:
         die_with_supervisor()
         # Its advice to pass --uid does not apply to `serve`, whose worker runs as whoever started it.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
-    # The processes already fill the cores, and raters' saves come before any job.
-    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "CELERY_SKIP_CHECKS": "1"}
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
     if sys.platform != "win32":
-        os.nice(5)
+        os.nice(5)  # raters' saves come before any job
     start_django(args.data)
 
     from django.conf import settings

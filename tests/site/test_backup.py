@@ -36,8 +36,8 @@ def test_a_laptop_study_moves_to_postgresql_and_back_whole(tmp_path):
     with Server(
         tmp_path / "laptop", seed=["tests.seed", "finalised", "results"], DATABASE_URL="", REDIS_URL=""
     ) as laptop:
-        assert laptop.run("backup", tmp_path / "first").returncode == 0
         before = [laptop.api("owner", path) for path in FILES]
+        assert laptop.run("backup", tmp_path / "first").returncode == 0
     assert {status for status, _ in before} == {200}
     with own_postgres() as postgres, Server(tmp_path / "lab", DATABASE_URL=postgres.url, REDIS_URL="") as server:
         assert restore_into(server, tmp_path / "first").returncode == 0
