@@ -14,11 +14,13 @@ from core.errors import UserError
 
 
 @contextmanager
-def sole_use_of(folder: Path) -> Iterator[None]:
+def use_of(folder: Path, *, shared: bool = False) -> Iterator[None]:
+    """Hold a data folder alone or, with `shared`, beside other web servers."""
     # SQLite's file lock works on every system, and ends with the process however that ends.
     with closing(sqlite3.connect(folder / "in-use.lock", timeout=0)) as lock:
         try:
-            lock.execute("BEGIN EXCLUSIVE")
+            lock.execute("BEGIN" if shared else "BEGIN EXCLUSIVE")
+            lock.execute("SELECT * FROM sqlite_master")
         except sqlite3.OperationalError as error:
             raise UserError(f"Distracter Lab is already running on {folder}. Stop that copy first.") from error
         yield

@@ -10,7 +10,7 @@ _django = get_wsgi_application()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    # An https public URL means that a proxy ends TLS. Taking it from the setting needs no forwarded headers.
+    # An https public URL means that a proxy ends TLS. Taking the address from it needs no forwarded headers.
     if settings.HTTPS:
-        environ["wsgi.url_scheme"] = "https"
+        environ |= {"wsgi.url_scheme": "https", "HTTP_HOST": settings.PUBLIC_URL.removeprefix("https://")}
     return _django(environ, start_response)

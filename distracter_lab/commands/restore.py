@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from distracter_lab.environment import add_data_argument, data_folder, start_django
-from distracter_lab.processes import sole_use_of
+from distracter_lab.processes import use_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,6 +17,6 @@ def run(args: argparse.Namespace) -> None:
 
     from distracter_lab.backup import restore
 
-    with sole_use_of(data_folder()):
+    with use_of(data_folder()):
         restore(args.file, replace=args.replace)
     print(f"Restored {args.file}.", file=sys.stderr)

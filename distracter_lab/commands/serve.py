@@ -7,7 +7,7 @@ import tempfile
 from core.errors import UserError
 from distracter_lab.commands.worker import add_processes_argument
 from distracter_lab.environment import add_data_argument, start_django
-from distracter_lab.processes import sole_use_of, supervised_worker
+from distracter_lab.processes import supervised_worker, use_of
 
 
 def add_address_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
     from distracter_lab.startup import allow_host, announce, prepare_database, reset_embedded_broker
     from distracter_lab.wsgi import application
 
-    with sole_use_of(settings.DATA_DIR), listen(args.host, args.port) as listener:
+    with use_of(settings.DATA_DIR), listen(args.host, args.port) as listener:
         prepare_database()
         if not settings.REDIS_URL:
             reset_embedded_broker()

@@ -5,6 +5,7 @@ import sys
 from core.errors import UserError
 from distracter_lab.commands.serve import add_address_arguments, listen
 from distracter_lab.environment import add_data_argument, start_django
+from distracter_lab.processes import use_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,4 +43,5 @@ def run(args: argparse.Namespace) -> None:
         def load(self) -> object:
             return application
 
-    Server().run()
+    with use_of(settings.DATA_DIR, shared=True):
+        Server().run()

@@ -55,9 +55,9 @@ def import_codes(*, study: Study, codes: Sequence[OptionCodes], source: str, by:
 
 
 def _drafts(codes: Sequence[OptionCodes], source: str) -> list[Draft]:
+    items = (list(rows) for _, rows in groupby(codes, lambda row: row.item))
     drafts = [
-        Draft(Item(name=name, set=set_of(name)), ["" for _ in rows])
-        for name, rows in groupby(codes, lambda row: row.item)
+        Draft(Item(name=rows[0].item, set=rows[0].set or set_of(rows[0].item)), [""] * len(rows)) for rows in items
     ]
     if len(drafts) > MAX_ITEMS:
         raise UserError(f"{source} has more than {MAX_ITEMS:,} items.")

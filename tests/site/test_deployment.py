@@ -108,3 +108,4 @@ def test_the_compose_commands_serve_a_study_behind_an_https_proxy(tmp_path, open
         journey.press(rater, "Sign in")
         expect(rater.get_by_role("link", name="Behind a proxy")).to_be_visible()
         wait_for(alive.exists)
+        assert "already running" in server.run("restore", alive, "--replace").stderr
