@@ -43,21 +43,27 @@ class Prepared:
 
 
 def prepare(cells: Sequence[Image.Image], options: Sequence[Image.Image], side: int = SIDE) -> Prepared:
-    """Every option is treated alike, and the result does not depend on their order."""
+    """Bold strokes and a few levels of ink, for matching pixel against pixel."""
+    aligned = align(cells, options, side, _BOLDER)
+    full = GREY_LEVELS if len(aligned.cells[0]) == 1 else COLOUR_LEVELS
+    tones = np.arange(256)
+    levels = np.where(tones < _FAINT, 0, np.rint(full * (tones / 255) ** _GAMMA)).astype(np.uint8)
+    return Prepared(tuple(levels[ink] for ink in aligned.cells), tuple(levels[ink] for ink in aligned.options), full)
+
+
+def align(cells: Sequence[Image.Image], options: Sequence[Image.Image], side: int, bolder: float = 0) -> Prepared:
+    """Every option is treated alike, and the result does not depend on their order. Full ink is 255."""
     cells, options = lift_figures(cells, options)
     stack = _figures_alone(_on_one_canvas(cells, options))
     known, offered = stack[: len(cells)], stack[len(cells) :]
     fit = register(known, offered, same_canvas=len({image.size for image in (*cells, *options)}) == 1)
-    known = embolden(known, _BOLDER + max(fit.bolder, 0))
-    offered = embolden(offered, (_BOLDER + max(-fit.bolder, 0)) * fit.scale)
+    known = embolden(known, bolder + max(fit.bolder, 0))
+    offered = embolden(offered, (bolder + max(-fit.bolder, 0)) * fit.scale)
 
     groups = ((known, Registration()), (offered, fit))
     reach = max(_WORKING_SIDE / 4, *(_reach(pictures, place) for pictures, place in groups))
-    full = GREY_LEVELS if stack.shape[1] == 1 else COLOUR_LEVELS
-    tones = np.arange(256)
-    levels = np.where(tones < _FAINT, 0, np.rint(full * (tones / 255) ** _GAMMA)).astype(np.uint8)
-    seen = [tuple(levels[_zoom(picture, place, reach, side)] for picture in pictures) for pictures, place in groups]
-    return Prepared(seen[0], seen[1], full)
+    seen = [tuple(_zoom(picture, place, reach, side) for picture in pictures) for pictures, place in groups]
+    return Prepared(seen[0], seen[1], 255)
 
 
 def _on_one_canvas(cells: list[Image.Image], options: list[Image.Image]) -> Ink:
