@@ -48,7 +48,10 @@ def reset_embedded_broker() -> None:
     """The broker never deletes delivered messages, so each start has a new one, and the jobs are announced again."""
     from distracter_lab.celery import app
 
-    settings.BROKER_FILE.unlink(missing_ok=True)
+    for path in settings.DATA_DIR.glob(f"{settings.BROKER_FILE.name}*"):
+        path.unlink()
+    with closing(sqlite3.connect(settings.BROKER_FILE)) as database:
+        database.execute("PRAGMA journal_mode=WAL")  # halves the cost of a message
     # Made here, or the web process and the worker could race to make it.
     with app.connection_for_write() as broker:
         broker.default_channel.queue_declare(settings.CELERY_TASK_DEFAULT_QUEUE)

@@ -128,8 +128,13 @@ def test_the_command_prints_undefined_and_the_reason(tmp_path, capsys):
     assert ONE_CATEGORY in said
 
 
-def test_the_command_does_not_take_a_column_of_row_names_for_a_rater(tmp_path, capsys):
-    text = "case,a,b\n" + "".join(f"{n},{n % 2},{n % 2}\n" for n in range(12))
+def test_the_command_passes_over_an_empty_column(tmp_path, capsys):
+    assert command(tmp_path, capsys, "a,spare,b\n1,,1\n2,,2\n")[0]["cohen_kappa"]["estimate"] == "1.0"
+
+
+@pytest.mark.parametrize("cell", [str, lambda n: "checked"], ids=["row numbers", "a remark"])
+def test_the_command_does_not_take_another_column_for_a_rater(tmp_path, capsys, cell):
+    text = "case,a,b\n" + "".join(f"{cell(n)},{n % 2},{n % 2}\n" for n in range(12))
     with pytest.raises(SystemExit, match="2"):
         command(tmp_path, capsys, text)
     assert "“case” does not look like a rater's" in capsys.readouterr().err
