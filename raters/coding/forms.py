@@ -22,7 +22,7 @@ class JudgementForm(forms.Form):
     """A rater's position or an adjudicator's ruling."""
 
     code = forms.TypedChoiceField(coerce=int, error_messages={"required": "Choose a code."})
-    text = forms.CharField(max_length=MAX_TEXT, error_messages={"required": "Say why."})
+    text = forms.CharField(max_length=MAX_TEXT, required=False)
     after = forms.CharField(required=False)
 
     def __init__(self, kind: Kind, *args: Any, **kwargs: Any) -> None:

@@ -85,10 +85,15 @@ def _topic_of(unit: Unit, codebook: Codebook) -> tuple[tuple[int, ...], str] | N
 
 @transaction.atomic
 def take_position(*, rater: Membership, unit: Unit, code: int, rationale: str, after: str) -> None:
-    """Keep or change one's own code. `after` is the revision that the rater was looking at."""
+    """Keep or change one's own code. Only confirming an agreed code needs no rationale.
+
+    `after` is the revision that the rater was looking at.
+    """
     study = rater.study
     require_phase(study, Phase.NEGOTIATION)
-    _check(unit, code, rationale, "rationale")
+    _check_code(unit, code)
+    if not rationale.strip() and code != unit.agreed:
+        raise UserError("Give a rationale.")
     own = rater.codes.filter(option=unit.option_id, kind=unit.kind).first()
     if own is None:
         raise UserError("You have no code on this option.")
@@ -119,7 +124,9 @@ def left_to_rule(units: Iterable[Unit]) -> list[Unit]:
 def adjudicate(*, adjudicator: Membership, unit: Unit, code: int, reason: str) -> None:
     study = adjudicator.study
     require_phase(study, Phase.ADJUDICATION)
-    _check(unit, code, reason, "reason")
+    _check_code(unit, code)
+    if not reason.strip():
+        raise UserError("Give a reason.")
     if not unit.open_to_ruling:
         raise UserError("Only a distracter on which the raters still differ needs a ruling.")
     Ruling.objects.filter(option=unit.option_id, kind=unit.kind).delete()
@@ -156,8 +163,6 @@ def reopen(*, study: Study, reason: str, by: User) -> None:
     move_to(study, Phase.NEGOTIATION if rated_here else Phase.ADJUDICATION, by, text, disclose=was_final)
 
 
-def _check(unit: Unit, code: int, text: str, text_name: str) -> None:
+def _check_code(unit: Unit, code: int) -> None:
     if code not in CODES[unit.kind]:
         raise UserError(f"{'None' if code == NONE else code} is not a {unit.kind.label} code.")
-    if not text.strip():
-        raise UserError(f"Give a {text_name}.")

@@ -117,7 +117,7 @@ class Unit(Shape):
 
 class NewPosition(Shape):
     code = IntegerField()
-    rationale = CharField(max_length=MAX_TEXT)
+    rationale = CharField(max_length=MAX_TEXT, default="", help_text="Needed unless you confirm an agreed code.")
     after = CharField(help_text="The revision of your position that this change follows.")
 
 

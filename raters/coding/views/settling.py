@@ -112,7 +112,11 @@ def negotiate(request: SignedInRequest, member: Membership, kind: Kind, item: in
             negotiation.take_position(rater=member, unit=unit, code=code, rationale=text, after=after)
             if "stay" in request.POST:
                 return redirect(request.path)
-            return redirect(context.get("next") or reverse("negotiation", args=[study.pk]))
+            later = (one for one in among[context.get("place", 0) :] if negotiation.awaits(one, member, book))
+            following = next(later, None)
+            return redirect(
+                _url("negotiate", member, following) if following else reverse("negotiation", args=[study.pk])
+            )
     if own and (study.phase == Phase.NEGOTIATION or form.is_bound):
         Whereabouts(rater=member, option_id=unit.option_id, kind=kind).save()
         said = member.codes.filter(kind=kind).exclude(rationale="").values_list("rationale", flat=True)

@@ -52,6 +52,15 @@ def test_conceding_changes_only_ones_own_negotiated_code(lab):
     assert headline_agreement(lab.study)[Kind.ONE][0].negotiated.value == pytest.approx(35 / 36)
 
 
+def test_a_position_on_a_discrepancy_needs_a_rationale_and_leads_to_the_next_that_waits(lab):
+    concede(lab.in_negotiation(), "B1", 1)
+    client, (first, *rest) = lab.client(lab.rater1), [topic.units[0] for topic in negotiation.agenda(lab.study)]
+    own = first.positions[lab.rater1.pk]
+    url, form = lab.url(f"negotiation/1/1/{first.label}/"), {"code": own.initial, "after": own.revision}
+    assert "Give a rationale." in client.post(url, form).text
+    assert client.post(url, form | {"text": "Mine."}).url == lab.url(f"negotiation/2/3/{rest[-1].label}/")
+
+
 def test_a_stale_tab_cannot_overwrite_a_position(lab):
     revision = lab.in_negotiation().unit("A1", 1).positions[lab.rater2.pk].revision
     concede(lab, "A1", 1)
@@ -100,9 +109,11 @@ def test_rewording_makes_a_version_and_offers_agreed_codes_for_a_recheck(lab):
     first, *rest = offered()
     assert {unit.option_id for unit in [first, *rest]} == {u.option_id for u in load_units(lab.study) if u.agreed == 1}
     after = first.positions[lab.rater1.pk].revision
-    negotiation.take_position(rater=lab.rater1, unit=first, code=1, rationale="Still.", after=after)
+    negotiation.take_position(rater=lab.rater1, unit=first, code=1, rationale="", after=after)
     assert len(offered()) == len(rest)
-    assert lab.rater1.codes.values_list("initial_version", "negotiated_version").get(rationale="Still.") == (1, 2)
+    assert lab.rater1.codes.values_list("initial_version", "negotiated_version").get(
+        option=first.option_id, kind=1
+    ) == (1, 2)
 
 
 def test_the_codebook_is_fixed_during_the_blind_passes(lab):
