@@ -11,7 +11,7 @@ from raters.studies.rest import StudyRoute
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
-    status = serializers.CharField(source="get_state_display")
+    status = serializers.CharField()
     error = serializers.SerializerMethodField()
 
     class Meta:
@@ -20,7 +20,8 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
     def get_error(self, job: Job) -> str:
         # An error can name a file or quote a key.
-        return job.error if self.context["view"].member.is_owner and not self.context["view"].member.is_blind else ""
+        member = self.context["view"].member
+        return job.error if member.is_owner and not member.is_blind else ""
 
 
 class JobRoute(StudyRoute):

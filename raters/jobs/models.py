@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Self
 
 from django.db import models
@@ -46,3 +47,12 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+    @property
+    def status(self) -> str:
+        """How it is going, in words."""
+        lately = timezone.now() - timedelta(seconds=10)
+        any_work = Job.objects.filter(heartbeat_at__gt=lately).exclude(state=State.QUEUED)
+        if self.is_active and self.created_at < lately and not any_work.exists():
+            return "No worker is answering, so the worker or its broker is down. This will go on when it is back."
+        return f"{self.done} of {self.total}" if self.is_active and self.done else self.get_state_display()

@@ -33,7 +33,7 @@ async function followJob(card) {
       const job = await response.json();
       if (!job.is_active) return location.replace(location.pathname + location.search);
       if (job.total) Object.assign(bar, { max: job.total, value: job.done });
-      status.textContent = job.done ? `${job.done} of ${job.total}` : job.status;
+      status.textContent = job.status;
     } catch {
       status.textContent = "The server cannot be reached. The job will carry on when it is back.";
     }

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from core.errors import UserError
@@ -93,6 +94,20 @@ def test_the_sweeper_announces_a_job_whose_message_was_lost(lab):
     let_time_pass()
     assert sweep() == [job.pk]
     assert sweep() == []
+
+
+def test_a_job_that_no_worker_takes_says_so(lab):
+    job = start(lab, part_task=f"{__name__}.note", parts=[{"n": 1}, {"n": 2}])
+
+    def status():
+        return lab.client(lab.owner).get(lab.api(f"jobs/{job.pk}/")).json()["status"]
+
+    assert status() == "Working"
+    let_time_pass()
+    Job.objects.update(created_at=F("heartbeat_at"))
+    assert status().startswith("No worker is answering")
+    perform(claim(job.parts.first().pk))
+    assert status() == "1 of 2"
 
 
 def test_an_unexpected_error_fails_the_job_without_showing_its_insides(lab):
