@@ -1,18 +1,20 @@
 """The files of a folder or a zip, without the clutter that operating systems add."""
 
+import errno
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from core.errors import UserError
 
 MAX_FILES = 50_000
-MAX_FILE_BYTES = 4 * 2**30
+MAX_FILE_BYTES = 16 * 2**30
 MAX_UNPACKED_BYTES = 32 * 2**30
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -22,7 +24,11 @@ class File:
     path: PurePosixPath
     """Inside the folder or zip."""
     size: int
-    read: Callable[[], bytes]
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+    def read(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
 
 
 def is_clutter(path: PurePosixPath) -> bool:
@@ -36,7 +42,7 @@ def open_files(source: Path, name: str | None = None) -> Iterator[list[File]]:
     if source.is_dir():
         paths = islice((path for path in source.rglob("*") if path.is_file()), MAX_FILES + 1)
         inside = ((PurePosixPath(path.relative_to(source).as_posix()), path) for path in paths)
-        yield _checked(name, [File(at, path.stat().st_size, path.read_bytes) for at, path in inside])
+        yield _checked(name, [File(at, path.stat().st_size, partial(_open, path)) for at, path in inside])
         return
     if not source.exists():
         raise UserError(f"{name} does not exist.")
@@ -65,10 +71,18 @@ def _checked(name: str, files: list[File]) -> list[File]:
     return [file for file in files if not is_clutter(file.path)]
 
 
-def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bytes:
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+@contextmanager
+def _unzip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> Iterator[IO[bytes]]:
     if entry.flag_bits & 1:
         raise UserError(f"{entry.filename} in {name} is encrypted. Zip the folder again with no password.")
     try:
-        return archive.read(entry)
+        with archive.open(entry) as stream:
+            yield stream
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, OSError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.ENOSPC:
+            raise
         raise UserError(f"{entry.filename} in {name} is damaged. Zip the folder again.") from error

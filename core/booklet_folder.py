@@ -26,6 +26,7 @@ from core.matrix import split_matrix
 from core.names import fold, listing
 from core.tables import csv_text, read_table
 
+KEY_COLUMNS = ("item", "answer", "set", "size")
 _SIZES = {"": None, "2": 2, "2 x 2": 2, "2 2": 2, "3": 3, "3 x 3": 3, "3 3": 3}
 
 
@@ -45,8 +46,11 @@ class ItemFiles:
         options = tuple(_picture(file, CELL_SIDE) for file in self.options)
         cells = tuple(_picture(file, CELL_SIDE) for file in self.cells)
         matrix = _picture(self.matrix, MATRIX_SIDE) if self.matrix else None
-        if matrix and not cells:
-            cells = split_matrix(matrix, options, self.size)
+        if self.matrix and matrix and not cells:
+            try:
+                cells = split_matrix(matrix, options, self.size)
+            except UserError as error:
+                raise UserError(f"{self.matrix.path}: {error}") from error
         return Item(self.name, self.set, self.key, cells, options, matrix)
 
 
@@ -57,6 +61,13 @@ def open_booklet(source: Path, name: str | None = None, *, need_keys: bool = Tru
         yield list_items(files, name or source.name, need_keys=need_keys)
 
 
+def is_booklet(files: list[File]) -> bool:
+    """Whether these files set out to follow this format, even if some are missing."""
+    names = {(file.path.stem.lower(), len(file.path.parts) > 1) for file in files}
+    has_key = any(file.path.name.lower() == "key.csv" for file in files)
+    return has_key and (("matrix", True) in names or {("a", True), ("b", True)} <= names)
+
+
 def list_items(files: list[File], name: str, *, need_keys: bool = True) -> list[ItemFiles]:
     key_file = _key_file(files, name)
     folders = _item_folders(files, key_file.path.parent)
@@ -64,7 +75,7 @@ def list_items(files: list[File], name: str, *, need_keys: bool = True) -> list[
     if not 0 < len(table.rows) <= MAX_ITEMS:
         raise UserError(f"{table.name} lists {len(table.rows):,} items. A booklet has 1 to {MAX_ITEMS:,}.")
     items: dict[str, ItemFiles] = {}
-    for place, (item, answer, item_set, size) in table.records("item", "answer", "set", "size"):
+    for place, (item, answer, item_set, size) in table.records(*KEY_COLUMNS):
         if fold(item) in items:
             raise UserError(f"{place}: item {item} is listed twice.")
         if fold(item) not in folders:
@@ -72,7 +83,7 @@ def list_items(files: list[File], name: str, *, need_keys: bool = True) -> list[
         if fold(size) not in _SIZES:
             raise UserError(f"{place}: the size of {item} is “{size}”, but should be 2 or 3.")
         cells, options, matrix = _sort_pictures(folders[fold(item)])
-        key = _read_key(f"{place}: item {item}", answer, len(options)) if answer or need_keys else None
+        key = read_key(f"{place}: item {item}", answer, len(options)) if answer or need_keys else None
         items[fold(item)] = ItemFiles(item, item_set or set_of(item), key, _SIZES[fold(size)], cells, options, matrix)
     if unlisted := [pictures[0].path.parent.name for item, pictures in folders.items() if item not in items]:
         raise UserError(f"{table.name} has no key for {listing(sorted(unlisted))}. Give every item folder a row.")
@@ -83,15 +94,19 @@ def booklet_files(items: Iterable[Item]) -> Iterator[tuple[str, bytes]]:
     """The paths and contents that `open_booklet` reads back."""
     rows = []
     for item in items:
-        pictures = {
-            **dict(zip(CELL_NAMES, item.cells, strict=False)),
-            **{str(number): option for number, option in enumerate(item.options, 1)},
-            **({"matrix": item.matrix} if item.matrix else {}),
-        }
-        folder = "".join(letter if letter.isalnum() or letter == "-" else "_" for letter in item.name)
-        yield from ((f"{folder}/{stem}.png", png_bytes(picture)) for stem, picture in pictures.items())
+        yield from picture_files(item)
         rows.append((item.name, item.key or "", item.set, item.size))
-    yield "key.csv", csv_text(("item", "answer", "set", "size"), rows).encode()
+    yield "key.csv", csv_text(KEY_COLUMNS, rows).encode()
+
+
+def picture_files(item: Item) -> Iterator[tuple[str, bytes]]:
+    pictures = {
+        **dict(zip(CELL_NAMES, item.cells, strict=False)),
+        **{str(number): option for number, option in enumerate(item.options, 1)},
+        **({"matrix": item.matrix} if item.matrix else {}),
+    }
+    folder = "".join(letter if letter.isalnum() or letter == "-" else "_" for letter in item.name)
+    return ((f"{folder}/{stem}.png", png_bytes(picture)) for stem, picture in pictures.items())
 
 
 def _picture(file: File, longest_side: int) -> Image:
@@ -142,7 +157,7 @@ def _sort_pictures(files: list[File]) -> tuple[tuple[File, ...], tuple[File, ...
     )
 
 
-def _read_key(place: str, answer: str, options: int) -> int:
+def read_key(place: str, answer: str, options: int) -> int:
     if not answer:
         raise UserError(f"{place} has no answer.")
     key = option_number(answer)

@@ -6,6 +6,7 @@ import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -26,21 +27,29 @@ def read_image(data: bytes, name: str, longest_side: int | None = None) -> Image
 
 
 @contextmanager
-def opened(data: bytes, name: str) -> Iterator[Image.Image]:
+def opened(source: bytes | Path, name: str) -> Iterator[Image.Image]:
     """Open an image file. Pillow decodes lazily, so damage found inside the block is reported too."""
-    too_large = UserError(f"{name} has more than {MAX_PIXELS // 10**6} million pixels. Save it smaller.")
     # Pillow reads EPS by running Ghostscript on it, which an upload must never do.
     Image.init()
     formats = [kind for kind in Image.OPEN if kind != "EPS"]
+    file = source if isinstance(source, Path) else io.BytesIO(source)
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=formats) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_large
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=formats) as image:
+            check_pixels(image, name)
             yield image
     except Image.DecompressionBombError as error:
-        raise too_large from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise _too_large(name) from error
+    except (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError) as error:
         raise UserError(f"{name} is not an image, or it is damaged.") from error
+
+
+def check_pixels(image: Image.Image, name: str) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise _too_large(name)
+
+
+def _too_large(name: str) -> UserError:
+    return UserError(f"{name} has more than {MAX_PIXELS // 10**6} million pixels. Save it smaller.")
 
 
 def flatten(image: Image.Image) -> Image.Image:
@@ -57,13 +66,18 @@ def flatten(image: Image.Image) -> Image.Image:
         page = Image.new("RGB", image.size, "white")
         page.paste(image, mask=image)
         image = page
-    image = image.convert("L" if image.mode in ("1", "L") else "RGB")
-    if image.mode == "RGB":
-        red, green, blue = image.split()
-        if red.tobytes() == green.tobytes() == blue.tobytes():
-            image = red
+    if image.mode not in ("L", "RGB"):
+        image = image.convert("L" if image.mode == "1" else "RGB")
+    # A glance at a few pixels spares most colour scans the full comparison.
+    if image.mode == "RGB" and _is_grey(image.resize((32, 32), Image.Resampling.NEAREST)) and _is_grey(image):
+        image = image.getchannel(0)
     image.info = {}
     return image
+
+
+def _is_grey(image: Image.Image) -> bool:
+    red, green, blue = image.split()
+    return red.tobytes() == green.tobytes() == blue.tobytes()
 
 
 def png_bytes(image: Image.Image) -> bytes:

@@ -30,14 +30,19 @@ def split_matrix(
 
     A continuous pattern gives the three patches diagonal to, above and left of its hole.
     """
-    if min(matrix.size) < 3:
-        raise UserError("the matrix picture is too small to cut into cells.")
     paper, boxes = _cell_boxes(matrix, _measure(options), size)
     return tuple(_cut(matrix, box, paper) for box in boxes)
 
 
+def find_cells(matrix: Image.Image, options: Sequence[Image.Image], size: int | None = None) -> list[Box]:
+    """Where `split_matrix` cuts."""
+    return _cell_boxes(matrix, _measure(options), size)[1]
+
+
 def _cell_boxes(matrix: Image.Image, options: _Options, size: int | None) -> tuple[Colour, list[Box]]:
     """Take the clearest reading: a grid with an empty last cell, then a pattern, then any grid, then an even cut."""
+    if min(matrix.size) < 3:
+        raise UserError("the matrix picture is too small to cut into cells.")
     readings = []
     for paper in _papers(matrix):
         ink = marks(grey(matrix), grey(Image.new(matrix.mode, (1, 1), paper)).item())
