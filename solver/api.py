@@ -22,7 +22,9 @@ class RunRequestSerializer(serializers.Serializer[Any]):
     model = serializers.ChoiceField(list(MODELS), default="asti")
     grid = serializers.CharField(required=False, help_text="table2 (the default) or full.")
     switches = serializers.ListField(
-        child=serializers.CharField(), required=False, help_text="In place of a grid: one configuration's mechanisms."
+        child=serializers.CharField(),
+        required=False,
+        help_text="In place of a grid: one configuration's mechanisms. Give a strength as in salience=1.5.",
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The models on offer, by name."""
 
 from solver.asti.ablation import ASTI
+from solver.extended.ablation import EXTENDED
 
-MODELS = {model.name: model for model in (ASTI,)}
+MODELS = {model.name: model for model in (ASTI, EXTENDED)}

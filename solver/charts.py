@@ -101,6 +101,7 @@ def item_rows(sweep: Sweep, places: Sequence[int]) -> Iterator[dict[str, object]
             "item": item,
             "on": sweep.configurations[best][item.size],
             "choice": sweep.choices[best, at],
+            "confidence": None if sweep.confidences is None else 100 * sweep.confidences[best, at],
             "right": 100 * sweep.right[:, at].mean(),
             "tied": 100 * sum(item.tied) / len(item.tied),
         }
@@ -119,7 +120,7 @@ def error_map(sweep: Sweep, places: Sequence[int], shares: TypeShares) -> ErrorM
     order = np.argsort(-sweep.scores, kind="stable").tolist()
     rows = [sweep.configurations[at] for at in order]
     columns = [
-        (f"{size}×{size} {switch.name}", ["on" if switch.name in row[size] else "" for row in rows])
+        (f"{size}×{size} {switch.name}", ["on" if switch.entry(row[size]) else "" for row in rows])
         for size in sweep.plan
         for switch in sweep.model.switches
         if size in switch.sizes

@@ -68,6 +68,7 @@ class ItemAnswers(models.Model):
     key = models.PositiveSmallIntegerField(null=True)
     choices = models.JSONField(help_text="The option chosen under each of the run's settings for this size.")
     tied = models.JSONField(help_text="For each of those, whether several options were equally similar.")
+    confidences = models.JSONField(default=list, help_text="For each of those, from a model that has them.")
 
     class Meta:
         ordering = ["number"]

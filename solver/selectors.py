@@ -15,7 +15,7 @@ def runs_of(study: Study) -> QuerySet[Run]:
 
 
 def load_sweep(run: Run) -> Sweep:
-    rows = run.answers.values("name", "set", "size", "key", "choices", "tied")
+    rows = run.answers.values("name", "set", "size", "key", "choices", "tied", "confidences")
     return Sweep(run.model, run.plan, [SolvedItem(**row) for row in rows])
 
 

@@ -34,7 +34,7 @@ def start_run(
         raise UserError(f"{chosen.label} has no grid called “{grid}”. It has {listing(chosen.grids)}.")
     items = list(study.items.all())
     plan = chosen.plan((item.size for item in items if item.size), grid, switches)
-    on = [] if grid else [one.name for one in chosen.switches if switches is None or one.name in switches]
+    on = [] if grid else list(chosen.switched_on(switches))
     source = f"{model} {grid or '+'.join(on)}"
 
     earlier = study.runs.filter(source=source)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from core.booklet import Item
 from core.codebook import ErrorType
-from solver.interface import Answer, Configuration, Model, Plan, Switch, configurations
+from solver.interface import Answer, Configuration, Model, Plan, Switch
 
 RESPONSE_COLUMNS = ("respondent", "group", "item", "choice", "correct")
 
@@ -25,12 +25,14 @@ class SolvedItem:
     key: int | None
     choices: Sequence[int]
     tied: Sequence[bool]
-    """Both have an entry for each setting that the plan has for this size."""
+    confidences: Sequence[float] = ()
+    """Each has an entry for each setting that the plan has for this size. Only some models have confidences."""
 
     @classmethod
     def of(cls, item: Item, answers: Sequence[Answer]) -> "SolvedItem":
         choices, tied = [answer.choice for answer in answers], [answer.tied for answer in answers]
-        return cls(item.name, item.set, item.size, item.key, choices, tied)
+        confidences = [round(answer.confidence, 3) for answer in answers if answer.confidence is not None]
+        return cls(item.name, item.set, item.size, item.key, choices, tied, confidences)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Sweep:
 
     @cached_property
     def configurations(self) -> list[Configuration]:
-        return configurations(self.plan)
+        return self.model.configurations(self.plan)
 
     @cached_property
     def respondents(self) -> list[str]:
@@ -61,8 +63,18 @@ class Sweep:
     @cached_property
     def choices(self) -> NDArray[np.uint8]:
         """A row for each configuration and a column for each item."""
-        places = {size: [on.index(one[size]) for one in self.configurations] for size, on in self.plan.items()}
-        return np.array([np.array(item.choices, np.uint8)[places[item.size]] for item in self.items]).T
+        return np.array([np.array(item.choices, np.uint8)[self._places[item.size]] for item in self.items]).T
+
+    @cached_property
+    def confidences(self) -> NDArray[np.float64] | None:
+        """Laid out like the choices."""
+        if not all(item.confidences for item in self.items):
+            return None
+        return np.array([np.array(item.confidences)[self._places[item.size]] for item in self.items]).T
+
+    @cached_property
+    def _places(self) -> dict[int, list[int]]:
+        return {size: [on.index(one[size]) for one in self.configurations] for size, on in self.plan.items()}
 
     @cached_property
     def right(self) -> NDArray[np.bool_]:
@@ -78,6 +90,13 @@ class Sweep:
             for item, choice in zip(self.items, choices.tolist(), strict=True):
                 yield respondent, group, item.name, choice, choice == item.key
 
+    def table(self, group: str, *, with_confidence: bool) -> tuple[Sequence[str], Iterator[tuple[object, ...]]]:
+        """The columns and rows of the responses, with a last column of confidences if the model has them."""
+        if self.confidences is None or not with_confidence:
+            return RESPONSE_COLUMNS, self.responses(group)
+        rows = zip(self.responses(group), self.confidences.ravel().tolist(), strict=True)
+        return (*RESPONSE_COLUMNS, "confidence"), ((*row, confidence) for row, confidence in rows)
+
     def effects(self, shares: TypeShares) -> Iterator[Effect]:
         """A switch that is on in every setting has no pairs, and is left out."""
         for size, settings in self.plan.items():
@@ -86,7 +105,7 @@ class Sweep:
                 changes = [
                     tally - tallies[without]
                     for on, tally in tallies.items()
-                    if switch.name in on and (without := on - {switch.name}) in tallies
+                    if (entry := switch.entry(on)) and (without := on - {entry}) in tallies
                 ]
                 if changes:
                     score, *errors = np.mean(changes, axis=0).tolist()

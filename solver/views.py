@@ -15,9 +15,9 @@ from raters.studies.web import csv_download, refusal_on
 from solver import charts, selectors, services
 from solver.catalogue import MODELS
 from solver.forms import SwitchesForm
-from solver.interface import Model, configurations
+from solver.interface import Model
 from solver.models import Run
-from solver.sweep import RESPONSE_COLUMNS, TypeShares
+from solver.sweep import TypeShares
 from solver.vision.prepare import prepare
 
 _MAPPED_ITEMS = 120
@@ -69,7 +69,7 @@ def run(request: SignedInRequest, member: Membership, run_id: int) -> HttpRespon
         context |= {
             "staleness": run.staleness(booklet),
             "failed": selectors.failed_items(run.job),
-            "count": len(configurations(run.plan)),
+            "count": len(run.model.configurations(run.plan)),
         }
         if run.is_complete:
             # Codes describe the booklet as it is now, so they cannot type answers to an earlier one.
@@ -101,7 +101,7 @@ def responses(request: SignedInRequest, member: Membership, run_id: int) -> Http
     run = _run(member, run_id)
     if not run.is_complete:
         raise Http404
-    return csv_download(member.study, "model.csv", RESPONSE_COLUMNS, selectors.load_sweep(run).responses(run.group))
+    return csv_download(member.study, "model.csv", *selectors.load_sweep(run).table(run.group, with_confidence=True))
 
 
 @study_view(OWNER)
@@ -156,10 +156,11 @@ def explanation(request: SignedInRequest, member: Membership, model: str, number
             account = chosen.explain(
                 item, chosen.setting(item.size, form.cleaned_data["on"] if form.is_bound else None)
             )
-            answer = account.candidates[0].answer
+            answer = account.answer
             context |= {
                 "explanation": account,
-                "winner": account.candidates[0],
+                "winner": next(iter(account.candidates), None),
+                "answer": answer,
                 "options": list(zip(account.options, answer.similarities, strict=True)),
                 "error_types": list(selectors.type_shares(member.study).get((item.name, answer.choice), ())),
             }

@@ -8,18 +8,26 @@ from core.booklet_folder import open_booklet
 from core.errors import UserError
 from core.tables import write_csv
 from solver.catalogue import MODELS
-from solver.sweep import RESPONSE_COLUMNS, SolvedItem, Sweep
+from solver.sweep import SolvedItem, Sweep
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     grids = dict.fromkeys(grid for model in MODELS.values() for grid in model.grids)
     parser.add_argument("booklet", type=Path, help="a booklet folder or zip")
     parser.add_argument("--model", choices=MODELS, default="asti", help="default: %(default)s")
-    parser.add_argument("--grid", choices=grids, help="one respondent for each configuration of this ablation grid")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("--grid", choices=grids, help="one respondent for each configuration of this ablation grid")
+    which.add_argument(
+        "--mechanisms",
+        type=lambda text: text.split("+"),
+        help="one respondent with only these switches on, such as rows+columns+shade+salience=1.5",
+    )
+    parser.add_argument("--confidence", action="store_true", help="add a column of the extended model's confidences")
 
 
 def run(args: argparse.Namespace) -> None:
     model = MODELS[args.model]
+    on = model.switched_on(args.mechanisms)
     solved, faults = [], []
     with open_booklet(args.booklet) as items:
         for files in items:
@@ -28,10 +36,12 @@ def run(args: argparse.Namespace) -> None:
             except UserError as error:
                 faults.append(f"Item {files.name}: {error}")
                 continue
-            answers = model.solve(item, model.plan([item.size], args.grid)[item.size])
+            answers = model.solve(item, model.plan([item.size], args.grid, on)[item.size])
             solved.append(SolvedItem.of(item, answers))
     # A table without those items would pass for a complete one in a report, so none is printed.
     if faults:
         raise UserError("\n".join(faults))
-    sweep = Sweep(model, model.plan((item.size for item in solved), args.grid), solved)
-    write_csv(sys.stdout, RESPONSE_COLUMNS, sweep.responses(model.group(args.grid)))
+    sweep = Sweep(model, model.plan((item.size for item in solved), args.grid, on), solved)
+    if args.confidence and sweep.confidences is None:
+        raise UserError(f"{model.label} has no confidences. Leave out --confidence, or add --model extended.")
+    write_csv(sys.stdout, *sweep.table(model.group(args.grid), with_confidence=args.confidence))

@@ -11,11 +11,11 @@ _DIRECTIONS = (ROWS, COLUMNS, DIAGONALS)
 _MECHANISMS = (ROTATION, ADDITION, COMPOSITION)
 
 
-def _subsets(names: Setting) -> list[Setting]:
+def subsets(names: Setting) -> list[Setting]:
     return [subset for count in range(len(names) + 1) for subset in combinations(names, count)]
 
 
-def _cumulative(names: Setting) -> list[Setting]:
+def cumulative(names: Setting) -> list[Setting]:
     return [names[:count] for count in range(len(names) + 1)]
 
 
@@ -24,12 +24,12 @@ def _cross(directions: list[Setting], mechanisms: list[Setting]) -> list[Setting
 
 
 _TABLE_2 = {
-    2: _cross(_cumulative(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
-    3: _cross(_cumulative(_DIRECTIONS), _cumulative(_MECHANISMS)),
+    2: _cross(cumulative(_DIRECTIONS[:2]), subsets(_MECHANISMS[:2])),
+    3: _cross(cumulative(_DIRECTIONS), cumulative(_MECHANISMS)),
 }
 _FULL = {
-    2: _cross(_subsets(_DIRECTIONS[:2]), _subsets(_MECHANISMS[:2])),
-    3: _cross(_subsets(_DIRECTIONS), _subsets(_MECHANISMS)),
+    2: _cross(subsets(_DIRECTIONS[:2]), subsets(_MECHANISMS[:2])),
+    3: _cross(subsets(_DIRECTIONS), subsets(_MECHANISMS)),
 }
 
 ASTI = Model(

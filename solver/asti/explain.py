@@ -27,6 +27,7 @@ def explain(item: Item, setting: Setting) -> Explanation:
         evidence=_evidence(induction, fits[0]),
         steps=[_application(induction, fits[0], candidates[0].prediction, ADDITION in setting)],
         candidates=candidates,
+        answer=candidates[0].answer,
     )
 
 

@@ -8,7 +8,7 @@ from solver.vision.ink import COMPOSITIONS, IDENTITY, TURNS, Composition, Turn
 ROWS, COLUMNS, DIAGONALS = "rows", "columns", "diagonals"
 ROTATION, ADDITION, COMPOSITION = "rotation", "addition", "composition"
 
-_LINES = (
+LINES = (
     (ROWS, "ABC", "DEF", "GH"),
     (COLUMNS, "ADG", "BEH", "CF"),
     (DIAGONALS, "FGB", "HCD", "AE"),
@@ -41,7 +41,7 @@ class Rule:
 
 
 def _pair_sets() -> Iterator[AnalogySet]:
-    for direction, first, second, partial in _LINES:
+    for direction, first, second, partial in LINES:
         yield AnalogySet(direction, (first[:2], second[:2], partial), partial[1])
         yield AnalogySet(direction, (first[1:], second[1:]), partial[1])
         yield AnalogySet(direction, (first[::2], second[::2]), partial[0])
@@ -56,5 +56,5 @@ def _rules(pairs: list[AnalogySet], triples: list[AnalogySet]) -> tuple[Rule, ..
 
 RULES = {
     2: _rules([AnalogySet(ROWS, ("AB",), "C"), AnalogySet(COLUMNS, ("AC",), "B")], []),
-    3: _rules(list(_pair_sets()), [AnalogySet(direction, (a, b), partial) for direction, a, b, partial in _LINES]),
+    3: _rules(list(_pair_sets()), [AnalogySet(direction, (a, b), partial) for direction, a, b, partial in LINES]),
 }

@@ -68,6 +68,10 @@ class Migration(migrations.Migration):
                     models.JSONField(help_text="For each of those, whether several options were equally similar."),
                 ),
                 (
+                    "confidences",
+                    models.JSONField(default=list, help_text="For each of those, from a model that has them."),
+                ),
+                (
                     "run",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="answers", to="solver.run"

@@ -8,7 +8,6 @@ from core.codebook import ErrorType
 from core.errors import UserError
 from solver.asti.ablation import ASTI
 from solver.asti.rules import RULES
-from solver.interface import configurations
 from solver.sweep import SolvedItem, Sweep
 from tests.lab import drawn
 from tests.solver.pictures import item_of
@@ -54,7 +53,7 @@ def test_a_three_by_three_item_has_264_searches():
     [("table2", [2, 3], 96), ("table2", [3, 3], 12), ("table2", [2], 8), ("full", [3, 2], 672), ("full", [3], 56)],
 )
 def test_a_grid_has_no_two_respondents_that_cannot_differ(grid, sizes, count):
-    names = [ASTI.respondent(configuration) for configuration in configurations(ASTI.plan(sizes, grid))]
+    names = [ASTI.respondent(configuration) for configuration in ASTI.configurations(ASTI.plan(sizes, grid))]
     assert len(names) == len(set(names)) == count
 
 
