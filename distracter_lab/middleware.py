@@ -1,4 +1,5 @@
 import sys
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -61,6 +62,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
     """Django's `handler500`. It also sees errors raised in middleware, such as a full disk during an upload."""
 
     if outage := explain_outage(sys.exception()):
+        # Django leaves a half-written upload to the garbage collector, and the space is needed now.
+        for handler in request.upload_handlers:
+            with suppress(OSError):
+                handler.upload_interrupted()
         # A browser reads no answer until it has sent its whole upload.
         while request.read(2**20):
             pass
