@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
 
 Rect = tuple[float, float, float, float]
 """Left, top, right and bottom."""
@@ -26,10 +25,6 @@ class Layout:
     """The insides of frames that are not rectangles. A box whose middle is in one shows nothing outside it."""
     writing: list[Rect] = field(default_factory=list)
     """Labels and other words, which are whitened."""
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Layout":
-        return cls(**data)
 
     def moved(self, across: float, down: float) -> "Layout":
         return replace(

@@ -1,8 +1,9 @@
 """Storing a booklet: its pictures a few at a time, then all its items at once."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.files import File
 from django.db import transaction
@@ -10,10 +11,12 @@ from PIL.Image import Image
 
 from core import booklet
 from core.booklet import OPTION_LETTERS
+from core.booklet_folder import read_key
 from core.errors import UserError
 from core.images import digest, png_bytes
+from core.names import fold, listing
 from raters.booklets.models import Item, Option, Picture
-from raters.booklets.selectors import options_of
+from raters.booklets.selectors import has_pictures, items_of, options_of
 from raters.jobs.attempts import Attempt
 from raters.jobs.models import Job, JobQuerySet
 from raters.jobs.services import enqueue
@@ -39,17 +42,57 @@ def booklet_jobs(study: Study) -> JobQuerySet:
 def require_booklet_at_rest(study: Study) -> None:
     """Lock the study, and refuse unless it is being set up and no booklet is on its way in."""
     require_phase(study, Phase.SETUP)
+    require_open_to_booklet(study)
+
+
+def is_open_to_booklet(study: Study) -> bool:
+    """In set-up, or where codes were imported and their pictures are still to come."""
+    return study.phase == Phase.SETUP or not has_pictures(study)
+
+
+def require_open_to_booklet(study: Study) -> None:
+    study.lock()
+    if not is_open_to_booklet(study):
+        require_phase(study, Phase.SETUP)
     if booklet_jobs(study).active().exists():
         raise UserError("A booklet is still being read. Wait for it, or cancel it.")
 
 
+def start_job(study: Study, by: User, label: str, task: str, payload: dict[str, Any] | None = None) -> Job:
+    return enqueue(study=study, by=by, label=label, task=f"{_TASKS}tasks.{task}", payload=payload)
+
+
 def upload_booklet(*, study: Study, file: "File[bytes]", by: User) -> Job:
-    payload = {"upload": save_upload(study, [file]), "name": file.name}
-    with transaction.atomic():
-        require_booklet_at_rest(study)
-        return enqueue(
-            study=study, by=by, label=f"Reading {file.name}", task=f"{_TASKS}tasks.import_zip", payload=payload
-        )
+    """Import a zip in the folder format."""
+    return start_import(study=study, upload=save_upload(study, [file]), name=str(file.name), by=by)
+
+
+@transaction.atomic
+def start_import(*, study: Study, upload: str, name: str, by: User) -> Job:
+    require_open_to_booklet(study)
+    return start_job(study, by, f"Reading {name}", "import_zip", {"upload": upload, "name": name})
+
+
+@transaction.atomic
+def set_keys(*, study: Study, keys: Mapping[str, int], by: User) -> None:
+    require_booklet_at_rest(study)
+    items = {fold(item.name): item for item in items_of(study)}
+    changed = []
+    for name, key in keys.items():
+        if not (item := items.get(fold(name))):
+            raise UserError(f"The booklet has no item {name}.")
+        if read_key(f"Item {item}", str(key), len(item.options.all())) != item.key:
+            item.key = key
+            changed.append(item)
+    if changed:
+        Item.objects.bulk_update(changed, ["key"], batch_size=500)
+        _note_sight_of_key(study, by)
+        record(study, by, "The key was entered.")
+
+
+def _note_sight_of_key(study: Study, by: User) -> None:
+    if not study.is_demo:
+        study.members.filter(user=by).update(saw_key=True)
 
 
 def as_picture(study: Study, image: Image) -> Picture:
@@ -86,6 +129,10 @@ def store_booklet(*, attempt: Attempt, items: Iterable[booklet.Item], count: int
 
 @transaction.atomic
 def publish_items(*, study: Study, drafts: Sequence[Draft], by: User, source: str) -> None:
+    study.lock()
+    if study.phase != Phase.SETUP and not has_pictures(study):
+        _add_pictures(study, drafts, by, source)
+        return
     require_phase(study, Phase.SETUP)
     study.items.all().delete()
     for number, draft in enumerate(drafts, 1):
@@ -98,9 +145,30 @@ def publish_items(*, study: Study, drafts: Sequence[Draft], by: User, source: st
         for draft in drafts
         for place, picture in enumerate(draft.options)
     )
-    if not study.is_demo:
-        study.members.filter(user=by).update(saw_key=True)
-    record(study, by, f"A booklet of {len(drafts)} items and its key were supplied, from {source}.")
+    _note_sight_of_key(study, by)
+    record(study, by, f"A booklet of {len(drafts)} items was supplied, from {source}.")
+
+
+def _add_pictures(study: Study, drafts: Sequence[Draft], by: User, source: str) -> None:
+    """Give imported codes their pictures. The items, options and keys must be those that were coded."""
+    supplied = {fold(draft.item.name): draft for draft in drafts}
+    items = {fold(item.name): item for item in items_of(study)}
+    if missing := [item for name, item in items.items() if name not in supplied]:
+        raise UserError(f"{source} lacks {listing(missing)}, which the codes have.")
+    if extra := [draft.item for name, draft in supplied.items() if name not in items]:
+        raise UserError(f"{source} has {listing(extra)}, which the codes lack.")
+    for name, item in items.items():
+        draft, options = supplied[name], list(item.options.all())
+        if len(draft.options) != len(options) or draft.item.key not in (None, item.key):
+            raise UserError(
+                f"In the codes, {item} has {len(options)} options and the key {item.key}. {source} differs."
+            )
+        item.cells, item.matrix = draft.item.cells, draft.item.matrix
+        item.save(update_fields=["cells", "matrix"])
+        for option in options:
+            option.picture = draft.options[option.number - 1]
+        Option.objects.bulk_update(options, ["picture"])
+    record(study, by, f"The items' pictures were added, from {source}.")
 
 
 def prune_pictures(study: Study) -> None:

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from raters.coding.views import agreement, codebook, desk, overview, settling
+from raters.coding.views import agreement, codebook, corrections, desk, overview, settling
 
 _UNIT = "<kind:kind>/<int:item>/<slug:label>/"
 
 urlpatterns = [
+    path("booklet/items/<int:number>/", corrections.correct, name="correct-item"),
     path("codebook/", codebook.codebook, name="codebook"),
     path("codebook/<int:code>/", codebook.reword, name="reword"),
     path("codebook/<int:code>/example.png", codebook.example, name="example"),

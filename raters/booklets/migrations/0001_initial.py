@@ -97,4 +97,63 @@ class Migration(migrations.Migration):
             model_name="picture",
             constraint=models.UniqueConstraint(fields=("study", "digest"), name="one_copy_of_a_picture"),
         ),
+        migrations.CreateModel(
+            name="Intake",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("upload", models.CharField(max_length=64)),
+                ("names", models.JSONField(help_text="Of the uploaded files, in the order in which they were stored.")),
+                (
+                    "sources",
+                    models.JSONField(
+                        help_text="Every page and picture in them, once they have been listed.", null=True
+                    ),
+                ),
+                ("key_file", models.JSONField(null=True)),
+                ("faults", models.JSONField(default=list, help_text="Files that could not be read.")),
+                ("pattern", models.CharField(blank=True, max_length=200)),
+                ("problems", models.JSONField(default=list, help_text="Files that made no item under this pattern.")),
+                (
+                    "is_used",
+                    models.BooleanField(default=False, help_text="The study's booklet was made from these files."),
+                ),
+                (
+                    "study",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="intake", to="studies.study"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Proof",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("name", models.CharField(max_length=200)),
+                (
+                    "parts",
+                    models.JSONField(help_text="For each file: its role, source, turns, size, layout and bounds."),
+                ),
+                ("doubts", models.JSONField(default=list)),
+                ("is_dropped", models.BooleanField(default=False)),
+                ("is_checked", models.BooleanField(default=False, help_text="By a person.")),
+                (
+                    "used_as",
+                    models.CharField(
+                        blank=True, help_text="The name of the item that was made from it.", max_length=200
+                    ),
+                ),
+                (
+                    "intake",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="proofs", to="booklets.intake"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [models.UniqueConstraint(fields=("intake", "number"), name="one_proof_per_place")],
+            },
+        ),
     ]
