@@ -7,6 +7,7 @@ from django.utils.http import urlencode
 
 from analysis.stats.settings import MAX_SEED, MAX_TOLERANCE, Settings
 from core.errors import UserError
+from core.tables import column_key
 
 
 class Names(forms.MultipleChoiceField):
@@ -53,9 +54,6 @@ class SettingsForm(forms.Form):
     def offer(self, name: str, choices: list[str]) -> None:
         cast(Names, self.fields[name]).choices = [(choice, choice) for choice in choices]
 
-    def tick(self, name: str, choices: list[str]) -> None:
-        cast(QueryDict, self.data).setlist(name, choices)
-
     def clean_items(self) -> list[str]:
         return [name.strip() for name in self.cleaned_data["items"].split(",") if name.strip()]
 
@@ -76,6 +74,15 @@ class SettingsForm(forms.Form):
         # A blank `group_by` asks for no grouping, and none at all for the default.
         group_by = [title for title in self.cleaned_data["group_by"] if title] if "group_by" in self.data else None
         return Settings.from_json(self.cleaned_data | {"group_by": group_by})
+
+    def settings_for(self, attributes: list[str]) -> Settings:
+        """As `settings`, for a form that will be shown: it offers these columns to group by, and ticks the default."""
+        self.offer("group_by", attributes)
+        settings = self.settings()
+        if settings.group_by is None:
+            default = [title for title in attributes if column_key(title) == "group"]
+            cast(QueryDict, self.data).setlist("group_by", default)
+        return settings
 
 
 def query_for(settings: Settings, *, on_suggestions: bool) -> str:

@@ -23,6 +23,9 @@ class RespondentSet(models.Model):
     source = models.CharField(max_length=200, blank=True, help_text="A set replaces any other of the same source.")
     items = models.JSONField(help_text="Name and number of options of each item, in the order of the packed choices.")
     booklet = models.CharField(max_length=64, blank=True, help_text="The digest of the booklet that it depends on.")
+    staleness_check = models.CharField(
+        max_length=200, blank=True, help_text="The dotted name of a function that says if this set is out of date."
+    )
     doubts = models.JSONField(default=list, help_text="Checks that failed, which a blinded importer was not shown.")
     is_published = models.BooleanField(default=False)
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")

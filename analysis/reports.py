@@ -16,6 +16,7 @@ from analysis.stats.coding import Coding
 from analysis.stats.settings import Settings
 from core.booklet import set_of
 from core.codebook import OverlapRule
+from core.codes import MODEL_LABELLED, is_model_labelled
 from core.errors import UserError
 from raters.booklets.selectors import options_of
 from raters.coding.agreement import headline_agreement
@@ -36,6 +37,8 @@ class Inputs:
         codes = suggested_codes(self.study) if on_suggestions else final_codes(self.study)
         if codes is None:
             raise UserError("The model coder has not suggested codes for this booklet yet.")
+        if on_suggestions:
+            codes = [replace(option, source=MODEL_LABELLED) for option in codes]
         sets = {name: own for name, own in self.study.items.values_list("name", "set") if own != set_of(name)}
         self.coding = Coding(
             [replace(option, set=sets[option.item]) if option.item in sets else option for option in codes]
@@ -44,9 +47,15 @@ class Inputs:
         self.respondents = load_respondents(self.study, items, self._outdated)
 
     @cached_property
+    def raters(self) -> list[Membership]:
+        """Those who made these codes."""
+        return [] if self.on_suggestions else list(self.study.members.raters())
+
+    @cached_property
     def cautions(self) -> list[str]:
         outdated = [
-            f"“{one.name}” is left out: it is out of date, as the booklet has changed." for one in self._outdated
+            f"“{one.name}” is left out: it is out of date, as the booklet or model has changed."
+            for one in self._outdated
         ]
         return outdated + [
             f"“{one.name}” was imported blind, so nobody has checked this: {doubt}"
@@ -62,13 +71,12 @@ class Inputs:
             raise UserError(
                 " ".join(["There are no responses to report. Import some, or run the model.", *self.cautions])
             )
-        raters = list(study.members.raters()) if by_raters else []
         provenance = Provenance(
             title=f"{study.name}: error report",
             unfinished=by_raters and not study.is_final,
-            model_labelled=self.on_suggestions,
-            simulated_raters=any(rater.user.is_simulated for rater in raters),
-            raters=len(raters),
+            model_labelled=is_model_labelled(self.coding.codes),
+            simulated_raters=any(rater.user.is_simulated for rater in self.raters),
+            raters=len(self.raters),
             agreement=self._agreement() if by_raters and with_agreement else [],
             disclosures=[*disclosures(study), *self.cautions],
         )

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 from django.db.models import Count, Q, QuerySet
+from django.utils.module_loading import import_string
 
 from analysis.models import Respondent, RespondentQuerySet, RespondentSet
 from analysis.respondents import NOT_ADMINISTERED, ItemKey, RespondentKind, Respondents, attribute_columns
@@ -57,14 +58,16 @@ def respondents_for(member: Membership) -> RespondentQuerySet:
 
 
 def outdated_sets(study: Study) -> list[RespondentSet]:
-    """The published sets that were made for another booklet. Reports leave them out, and say so."""
+    """The published sets made for another booklet, or by an older model. Reports leave them out, and say so."""
     sets = list(study.respondent_sets.published())
     digest = booklet_digest(study) if any(one.booklet for one in sets) else ""
     items = {(fold(name), count) for name, count in study.items.values_list("name").annotate(Count("options"))}
     return [
         one
         for one in sets
-        if one.booklet not in ("", digest) or any((fold(name), count) not in items for name, count in one.items)
+        if one.booklet not in ("", digest)
+        or (one.staleness_check and import_string(one.staleness_check)(one))
+        or any((fold(name), count) not in items for name, count in one.items)
     ]
 
 

@@ -31,13 +31,16 @@ def publish_respondents(
     items: Sequence[ItemKey],
     source: str = "",
     booklet: str = "",
+    staleness_check: str = "",
     doubts: Sequence[str] = (),
     writing: Writing = transaction.atomic,
+    on_publishing: Callable[[RespondentSet], None] = lambda _: None,
 ) -> RespondentSet:
     """Store a set of respondents, wholly or not at all. Do not call this inside a transaction.
 
     The set replaces any other of the same `source`. With `booklet`, the `booklet_digest` that the responses were made
-    for, it goes out of date when that changes. A job passes its `attempt.writing`.
+    for, it goes out of date when that changes. A job passes its `attempt.writing`, and ends itself in
+    `on_publishing`, which shares the last transaction, so that it cannot be cancelled once it has published.
     """
     if max(map(len, respondents.ids)) > MAX_ID_LENGTH:
         raise UserError(f"An ID is longer than {MAX_ID_LENGTH} characters. Check which column holds the IDs.")
@@ -46,7 +49,13 @@ def publish_respondents(
     choices, who = respondents.choices[:, given], identities(study, respondents)
     with writing():
         made = study.respondent_sets.create(
-            name=name[:200], source=source, items=layout, booklet=booklet, doubts=list(doubts), created_by=by
+            name=name[:200],
+            source=source,
+            items=layout,
+            booklet=booklet,
+            staleness_check=staleness_check,
+            doubts=list(doubts),
+            created_by=by,
         )
     try:
         for start in range(0, len(respondents), _BATCH):
@@ -70,6 +79,7 @@ def publish_respondents(
             study.respondent_sets.filter(pk__in=[old.pk for old in replaced]).update(is_published=False)
             made.is_published = True
             made.save(update_fields=["is_published"])
+            on_publishing(made)
     except BaseException:
         _delete(made)
         raise

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Final, Literal
 
 from core.booklet import MAX_OPTIONS, MIN_OPTIONS, option_number
 from core.codebook import CODES, NONE, ErrorType, Kind, OverlapRule, code_text, type_shares
@@ -12,7 +13,9 @@ from core.tables import MISSING, Table, truth, whole_number
 
 REQUIRED = ("item", "option", "correct")
 HEADER = (*REQUIRED, "kind1", "kind2")
-_OPTIONAL = ("error_type", "set")
+_OPTIONAL = ("error_type", "set", "source")
+MODEL_LABELLED: Final = "model-labelled"
+"""In the column `source`, marks the model coder's rows wherever the table goes."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class OptionCodes:
     """Given by a published coding in place of the kinds."""
     set: str = ""
     """The item's set, where its name does not give it."""
+    source: Literal["", "model-labelled"] = ""
 
     def shares(self, rule: OverlapRule) -> dict[ErrorType, float]:
         """The error types that choosing this option counts toward: none for a key, or for unfinished coding."""
@@ -54,6 +58,11 @@ def read_codes(table: Table) -> list[OptionCodes]:
     return [options[number] for options in items.values() for number in sorted(options)]
 
 
+def is_model_labelled(codes: Iterable[OptionCodes]) -> bool:
+    """One such row is enough: a table that people have only partly checked is still provisional."""
+    return any(row.source == MODEL_LABELLED for row in codes)
+
+
 def codes_table(codes: Iterable[OptionCodes]) -> tuple[tuple[str, ...], Iterator[tuple[object, ...]]]:
     """The header and rows that `read_codes` reads back."""
     codes = list(codes)
@@ -69,7 +78,7 @@ def codes_table(codes: Iterable[OptionCodes]) -> tuple[tuple[str, ...], Iterator
 
 
 def _read_row(place: str, item: str, cells: list[str]) -> OptionCodes:
-    option, correct, kind1, kind2, typed, item_set = cells
+    option, correct, kind1, kind2, typed, item_set, source = cells
     number = option_number(option)
     if number is None:
         raise UserError(f"{place}: option “{option}” should be a number from 1 to {MAX_OPTIONS}.")
@@ -79,7 +88,8 @@ def _read_row(place: str, item: str, cells: list[str]) -> OptionCodes:
     first, second = _read_code(place, Kind.ONE, kind1), _read_code(place, Kind.TWO, kind2)
     # Where both are given, the kinds say more: the overlap rule applies to them.
     error_type = None if is_key or first else _read_type(place, typed)
-    return OptionCodes(item, number, is_key, first, NONE if is_key else second, error_type, item_set)
+    codes = OptionCodes(item, number, is_key, first, NONE if is_key else second, error_type, item_set)
+    return replace(codes, source=MODEL_LABELLED) if fold(source) == fold(MODEL_LABELLED) else codes
 
 
 def _read_code(place: str, kind: Kind, text: str) -> int | None:

@@ -3,19 +3,29 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from analysis.forms import SettingsForm
 from core.errors import UserError
 from raters.booklets.selectors import booklet_digest
 from raters.jobs.services import cancel
-from raters.studies.access import KEY_DOWNLOAD, OWNER, RESULTS
+from raters.studies.access import KEY_DOWNLOAD, OWNER, RESULTS, SUGGESTIONS
 from raters.studies.rest import StudyRoute
 from solver import selectors, services
 from solver.catalogue import MODELS
-from solver.models import Run
+from solver.models import CoderRun, Run
+from solver.review import Review
+from solver.study_fit import COLUMNS
+from solver.suggesting import start_coder
+from solver.views.fit import fit_for
+
+_FIT_SETTINGS = [
+    OpenApiParameter(name, description=str(SettingsForm.base_fields[name].label))
+    for name in ("group_by", "age_cutoff", "keep", "exclude", "seed", "on_suggestions")
+]
 
 
 class RunRequestSerializer(serializers.Serializer[Any]):
@@ -138,7 +148,91 @@ class RunResponses(RunRoute):
         )
 
 
+class SuggestionSerializer(serializers.Serializer[Any]):
+    item = serializers.CharField(source="unit.item")
+    option = serializers.IntegerField(source="unit.option")
+    kind = serializers.IntegerField(source="unit.kind")
+    criterion = serializers.IntegerField(source="suggestion.criterion", help_text="In Kind II, 0 is none.")
+    confidence = serializers.FloatField(source="suggestion.confidence")
+    evidence = serializers.CharField(source="suggestion.evidence")
+    flagged = serializers.BooleanField(source="is_flagged", help_text="All raters agree against strong evidence.")
+
+
+class CoderRunSerializer(serializers.ModelSerializer[CoderRun]):
+    class Meta:
+        model = CoderRun
+        fields = ["version", "job"]
+
+
+class CoderAgreementSerializer(serializers.Serializer[Any]):
+    codes = serializers.CharField()
+    kind = serializers.IntegerField()
+    n = serializers.IntegerField(source="percent.n")
+    percent_agreement = serializers.FloatField(source="percent.value")
+    cohen_kappa = serializers.FloatField(source="kappa.value", allow_null=True)
+    percent_agreement_by_type = serializers.FloatField(source="percent_by_type.value")
+
+
+class ReviewSerializer(serializers.Serializer[Any]):
+    staleness = serializers.CharField(help_text="Why the suggestions are out of date, or nothing.")
+    agreement = CoderAgreementSerializer(many=True)
+    why_not_final = serializers.CharField(help_text="Why final codes are not compared, or nothing if they are.")
+    flags = SuggestionSerializer(many=True)
+
+
+class FitSerializer(serializers.Serializer[Any]):
+    group = serializers.CharField()
+    n = serializers.IntegerField()
+    model = serializers.CharField()
+    configurations = serializers.IntegerField()
+    measure = serializers.CharField()
+    item = serializers.CharField(help_text="Blank for the whole booklet.")
+    fit = serializers.FloatField(allow_null=True)
+    chance = serializers.FloatField(allow_null=True)
+    ceiling = serializers.FloatField(allow_null=True)
+    note = serializers.CharField(help_text="Why a value is undefined.")
+    caution = serializers.CharField()
+
+
+class Suggestions(StudyRoute):
+    read_gates, write_gates = (SUGGESTIONS,), (OWNER,)
+    serializer_class = SuggestionSerializer
+
+    @extend_schema(responses=SuggestionSerializer(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """The model coder's codes, which are model-labelled, with their confidence and evidence."""
+        return self.page(Review(self.member.study).rows)
+
+    @extend_schema(request=None, responses={202: CoderRunSerializer})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Start the model coder. When its job is done, its codes replace any earlier ones."""
+        return Response(CoderRunSerializer(start_coder(study=self.member.study, by=self.user)).data, status=202)
+
+
+class SuggestionReview(StudyRoute):
+    read_gates = (SUGGESTIONS,)
+    serializer_class = ReviewSerializer
+
+    def get(self, request: Request, **_: Any) -> Response:
+        """The model coder's agreement with codes made without it, and the options that it flags."""
+        return Response(ReviewSerializer(Review(self.member.study)).data)
+
+
+class ModelFit(StudyRoute):
+    read_gates = (RESULTS,)
+    serializer_class = FitSerializer
+
+    @extend_schema(parameters=_FIT_SETTINGS, responses=FitSerializer(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """How close each model comes to each group of people, beside chance and the group's split-half ceiling."""
+        rows = fit_for(self.member, request.query_params).rows()
+        return self.page([dict(zip(COLUMNS, row, strict=True)) for row in rows])
+
+
 urlpatterns = [
+    path("suggestions/", Suggestions.as_view(), name="api-suggestions"),
+    path("suggestions/review/", SuggestionReview.as_view(), name="api-suggestion-review"),
+    path("model-fit/", ModelFit.as_view(), name="api-model-fit"),
     path("runs/", Runs.as_view(), name="api-runs"),
     path("runs/<int:run_id>/", OneRun.as_view(), name="api-run"),
     path("runs/<int:run_id>/cancel/", CancelRun.as_view(), name="api-run-cancel"),

@@ -48,6 +48,10 @@ class ItemFit:
     """Both count the choices of each distracter."""
     overlap: Closeness
 
+    @property
+    def errors(self) -> int:
+        return sum(self.people.values())
+
 
 @dataclass(frozen=True)
 class ChoiceFit:

@@ -5,6 +5,7 @@ from analysis.models import RespondentSet
 from raters.jobs.models import Job, State
 from raters.studies.models import Study
 from solver.catalogue import MODELS
+from solver.coder import VERSION
 from solver.interface import Model, Plan
 
 
@@ -53,7 +54,8 @@ class Run(models.Model):
         if self.booklet != booklet:
             return "The booklet has changed since this run, so reports leave it out."
         if self.version != self.model.version:
-            return f"This run used version {self.version} of {self.model.label}, which is now at {self.model.version}."
+            versions = f"version {self.version} of {self.model.label}, which is now at {self.model.version}"
+            return f"This run used {versions}, so reports leave it out."
         return ""
 
 
@@ -73,3 +75,33 @@ class ItemAnswers(models.Model):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["run", "number"], name="an_item_is_answered_once")]
+
+
+class CoderRun(models.Model):
+    """The model coder going through the booklet. Finished ones are kept, to show when its codes could first be seen."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="coder_runs")
+    job = models.OneToOneField(Job, models.CASCADE, related_name="+")
+    version = models.PositiveSmallIntegerField()
+    booklet = models.CharField(max_length=64, help_text="The digest of the booklet's pictures and keys.")
+    published_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def staleness(self, booklet: str) -> str:
+        """Why its suggestions are out of date, given the booklet's digest now, or nothing. See `SUGGESTIONS`."""
+        if self.booklet != booklet:
+            return "The booklet has changed since these codes were suggested. A corrected item has none."
+        return "These codes came from an earlier version of the model coder." if self.version != VERSION else ""
+
+
+class ItemSuggestions(models.Model):
+    """One item's part of a coder run, held back until every item is done."""
+
+    run = models.ForeignKey(CoderRun, models.CASCADE, related_name="drafts")
+    name = models.CharField(max_length=200)
+    suggestions = models.JSONField(help_text="The option's number, kind, criterion, confidence and evidence of each.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "name"], name="an_item_is_coded_once")]

@@ -1,17 +1,39 @@
 """Reading a study's runs."""
 
+from typing import TypeVar
+
 from django.db.models import QuerySet
 
+from analysis.models import RespondentSet
 from core.codebook import OverlapRule
 from raters.coding.layers import final_codes
+from raters.coding.models import Suggestion
+from raters.jobs.attempts import Superseded
 from raters.jobs.models import Job, State
 from raters.studies.models import Study
-from solver.models import Run
+from solver.models import CoderRun, Run
 from solver.sweep import SolvedItem, Sweep, TypeShares
+
+_Run = TypeVar("_Run", Run, CoderRun)
 
 
 def runs_of(study: Study) -> QuerySet[Run]:
     return study.runs.select_related("job__created_by")
+
+
+def run_of(table: type[_Run], job_id: int | None) -> _Run:
+    """For a task, whose run may have been removed since it started."""
+    if run := table.objects.filter(job=job_id).first():
+        return run
+    raise Superseded
+
+
+def is_from_an_older_model(respondents: RespondentSet) -> bool:
+    return any(run.version != run.model.version for run in Run.objects.filter(respondent_set=respondents))
+
+
+def suggestions_of(study: Study) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(option__item__study=study)
 
 
 def load_sweep(run: Run) -> Sweep:

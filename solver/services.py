@@ -4,13 +4,14 @@ from collections.abc import Collection
 
 from django.db import transaction
 
+from analysis.models import RespondentSet
 from analysis.selectors import item_keys
 from analysis.services import remove_set
 from core.errors import UserError
 from core.names import listing
 from raters.booklets.selectors import booklet_digest, has_pictures
 from raters.jobs.models import ACTIVE, Job, State
-from raters.jobs.services import enqueue
+from raters.jobs.services import cancel, enqueue
 from raters.studies.models import Study, User
 from raters.studies.services import record
 from solver.catalogue import MODELS
@@ -67,9 +68,10 @@ def repeat_run(*, run: Run, by: User) -> Run:
 
 
 def remove_run(*, run: Run, by: User) -> None:
-    """Drop a run and its respondents. Deleting its job also stops any worker that is on it."""
-    if run.respondent_set:
-        remove_set(respondent_set=run.respondent_set, by=by)
+    """Drop a run and its respondents. It is stopped first, as it may be about to publish them."""
+    cancel(job=run.job)
+    for published in RespondentSet.objects.filter(pk__in=Run.objects.filter(pk=run.pk).values("respondent_set")):
+        remove_set(respondent_set=published, by=by)
     with transaction.atomic():
         record(run.study, by, f"A model run was removed ({run}).")
         run.job.delete()

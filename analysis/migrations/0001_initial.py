@@ -37,6 +37,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "staleness_check",
+                    models.CharField(
+                        blank=True,
+                        help_text="The dotted name of a function that says if this set is out of date.",
+                        max_length=200,
+                    ),
+                ),
+                (
                     "doubts",
                     models.JSONField(
                         default=list, help_text="Checks that failed, which a blinded importer was not shown."

@@ -62,7 +62,7 @@ def position_bias(respondents: Respondents, items: Sequence[ItemKey]) -> dict[in
     """
     chose = answered(respondents.choices)
     totals, keys = chose.sum(axis=1), np.array([item.key for item in items])
-    eligible = (totals >= 20) & np.array([kind is not RespondentKind.MODEL for kind in respondents.kinds])
+    eligible = (totals >= 20) & np.array([kind is not RespondentKind.MODEL for kind in respondents.kinds], bool)
     found = {}
     for position in range(1, max(item.options for item in items) + 1):
         times = (respondents.choices == position).sum(axis=1)

@@ -25,7 +25,7 @@ from analysis.stats.groups import MAX_GROUPS, form_groups
 from analysis.stats.settings import Settings
 from core.errors import UserError
 from core.names import listing
-from core.tables import column_key
+from raters.booklets.selectors import has_pictures
 from raters.coding.models import Suggestion
 from raters.studies import web
 from raters.studies.access import RESULTS, SignedInRequest, require, study_view
@@ -51,6 +51,7 @@ def report(request: SignedInRequest, member: Membership, section: str = "results
         "title": TABS[section],
         "section": section,
         "analyses": member.study.analyses.select_related("saved_by"),
+        "may_run_coder": member.is_owner and member.sees_suggestions and has_pictures(member.study),
         "has_suggestions": member.sees_suggestions
         and Suggestion.objects.filter(option__item__study=member.study).exists(),
     }
@@ -73,11 +74,8 @@ def _markup(blocks: Iterable[Block]) -> SafeString:
 
 def _offer_choices(form: SettingsForm, inputs: reports.Inputs) -> Settings:
     """Fill the tick boxes from the data, and drop ticks on groups that the new grouping no longer makes."""
-    people, titles = inputs.respondents, list(inputs.respondents.attributes)
-    form.offer("group_by", titles)
-    settings = form.settings()
-    if settings.group_by is None:
-        form.tick("group_by", [title for title in titles if column_key(title) == "group"])
+    people = inputs.respondents
+    settings = form.settings_for(list(people.attributes))
     groups, exclusions = form_groups(people, inputs.coding.items, settings)
     names = [group.name for group in groups]
     settings = replace(settings, only=[name for name in settings.only if name in names])

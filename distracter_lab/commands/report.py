@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--keep", nargs="+", action="extend", metavar="ID", help="overrule the exclusion of these respondents")
     add("--exclude", type=_pair, action="append", metavar="ID=REASON", help="leave a respondent out")
     add("--answer", type=_pair, action="append", default=[], metavar="KEY=VALUE", help="say how to read the files")
-    add("--model-labelled", action="store_true", help="mark the report as made on the codes from `suggest`")
+    add("--model-labelled", action="store_true", help="mark the codes as a model's, if their table does not")
     add("--settings", type=Path, metavar="FILE", help="start from a replication bundle's settings.json")
     add("--with-key", action="store_true", help="also write the item tables and the bundle, which reveal the key")
 
@@ -55,10 +55,11 @@ def run(args: argparse.Namespace) -> None:
     settings, provenance, answers = Settings(), Provenance(), dict[str, str]()
     if args.settings:
         settings, provenance, answers = read_settings(args.settings.read_bytes(), args.settings.name)
-    provenance = replace(provenance, model_labelled=provenance.model_labelled or args.model_labelled)
     given: dict[str, Any] = vars(args) | {"exclude": args.exclude and dict(args.exclude)}
     settings = replace(settings, **{f.name: given[f.name] for f in fields(Settings) if given[f.name] is not None})
     coding = Coding(codes.read_codes(open_table(args.codes, codes.REQUIRED)))
+    if args.model_labelled or codes.is_model_labelled(coding.codes):
+        provenance = replace(provenance, model_labelled=True)
     respondents = _read(args.responses, coding.items, answers, dict(args.answer))
     report = Report(Analysis(coding, respondents, settings), provenance, with_key=args.with_key)
 

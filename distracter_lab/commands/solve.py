@@ -4,9 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from core.booklet_folder import open_booklet
 from core.errors import UserError
 from core.tables import write_csv
+from distracter_lab.commands.loading import every_item
 from solver.catalogue import MODELS
 from solver.sweep import SolvedItem, Sweep
 
@@ -28,19 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     model = MODELS[args.model]
     on = model.switched_on(args.mechanisms)
-    solved, faults = [], []
-    with open_booklet(args.booklet) as items:
-        for files in items:
-            try:
-                item = files.load()
-            except UserError as error:
-                faults.append(f"Item {files.name}: {error}")
-                continue
-            answers = model.solve(item, model.plan([item.size], args.grid, on)[item.size])
-            solved.append(SolvedItem.of(item, answers))
-    # A table without those items would pass for a complete one in a report, so none is printed.
-    if faults:
-        raise UserError("\n".join(faults))
+    solved = [
+        SolvedItem.of(item, model.solve(item, model.plan([item.size], args.grid, on)[item.size]))
+        for item in every_item(args.booklet)
+    ]
     sweep = Sweep(model, model.plan((item.size for item in solved), args.grid, on), solved)
     if args.confidence and sweep.confidences is None:
         raise UserError(f"{model.label} has no confidences. Leave out --confidence, or add --model extended.")

@@ -6,10 +6,12 @@ import pytest
 
 from analysis.models import Respondent
 from analysis.selectors import outdated_sets
+from analysis.services import publish_respondents
 from core.errors import UserError
 from raters.booklets.models import Picture
 from raters.jobs.attempts import claim, perform
 from raters.jobs.models import Job, State
+from raters.jobs.services import cancel
 from raters.studies.models import Role
 from solver.asti.ablation import ASTI
 from solver.catalogue import MODELS
@@ -94,12 +96,33 @@ def test_a_run_goes_stale_with_the_model_or_the_booklet(lab, monkeypatch):
 
     monkeypatch.setitem(MODELS, "asti", replace(ASTI, version=ASTI.version + 1))
     assert f"used version {ASTI.version}" in client.get(run.get_absolute_url()).text
+    assert "is left out: it is out of date" in client.get(lab.url("report/")).text
+    monkeypatch.undo()
+    assert outdated_sets(lab.study) == []
 
     item = lab.study.items.first()
     lab.study.items.filter(pk=item.pk).update(key=item.key % 6 + 1)
     assert "The booklet has changed" in client.get(run.get_absolute_url()).text
     assert outdated_sets(lab.study) == [run.respondent_set]
     assert "Out of date" not in lab.client(lab.adjudicator).get(lab.url("model/")).text
+
+
+def test_a_run_is_finished_in_the_same_step_that_publishes_it(lab, monkeypatch):
+    def then_cancelled(**details):
+        published = publish_respondents(**details)
+        cancel(job=Run.objects.get().job)
+        return published
+
+    monkeypatch.setattr("solver.tasks.publish_respondents", then_cancelled)
+    run = finished(lab, grid="", switches=["rows"])
+    assert (run.job.state, run.respondent_set) == (State.DONE, respondents(lab).get().set)
+
+
+def test_removing_a_run_that_finished_meanwhile_removes_its_respondents(lab):
+    as_started = start_run(study=lab.study, by=lab.owner.user, grid="", switches=["rows"])
+    run_jobs()
+    remove_run(run=as_started, by=lab.owner.user)
+    assert not respondents(lab).exists()
 
 
 def test_a_booklet_replaced_during_a_run_fails_it(lab):
