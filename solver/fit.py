@@ -17,7 +17,7 @@ NO_TYPED_ERRORS = "No error of the group has a type."
 NO_TYPED_MODEL_ERRORS = "No error of the model has a type."
 NO_CHOICE = "There is only one distracter."
 NO_PREFERENCE = "The errors fall evenly on the distracters."
-TOO_FEW = "There are too few errors to split the group in two."
+TOO_FEW = "Too few errors to split."
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ def choice_fit(people: Choices, model: Choices, items: Sequence[ItemKey], seed: 
     overlaps = Closeness(
         _mean([float(overlap(*pair)) for pair in zip(observed, predicted, strict=True)], NO_ERRORS),
         _mean([fit.overlap.chance.value for fit in fits], NO_ERRORS),
-        _mean([fit.overlap.ceiling.value for fit in fits], TOO_FEW),
+        _ceiling([fit.overlap for fit in fits]),
     )
     correlations = Closeness(
         _mean(_correlations(_centred(observed), _centred(predicted)), NO_PREFERENCE),
@@ -138,6 +138,13 @@ def choice_fit(people: Choices, model: Choices, items: Sequence[ItemKey], seed: 
         silent = Score(reason=NO_MODEL_ERRORS)
         overlaps, correlations = (Closeness(silent, each.chance, each.ceiling) for each in (overlaps, correlations))
     return ChoiceFit(overlaps, correlations, fits)
+
+
+def _ceiling(items: Sequence[Closeness]) -> Score:
+    """An item with too few errors to split counts as chance, so that all three means are over the same items."""
+    if all(item.ceiling.value is None for item in items):
+        return Score(reason=TOO_FEW)
+    return _mean([(item.chance if item.ceiling.value is None else item.ceiling).value for item in items], TOO_FEW)
 
 
 def _answered(choices: Choices) -> Mask:

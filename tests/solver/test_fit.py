@@ -52,6 +52,12 @@ def test_an_item_that_the_model_always_solves_counts_as_chance():
     assert found.overlap.model.value == pytest.approx((3 / 4 + 2 / 3) / 2)
 
 
+def test_the_ceiling_is_a_mean_over_the_same_items_as_the_fit():
+    found = fit.choice_fit(rows((2, 3), (2, 1)), PEOPLE, ITEMS)
+    assert [item.overlap.ceiling.value for item in found.items] == [1, None]
+    assert found.overlap.ceiling.value == pytest.approx((1 + 1 / 3) / 2)
+
+
 def test_what_cannot_be_computed_is_undefined_with_its_reason():
     perfect = rows((1, 1), (1, 1))
     assert fit.choice_fit(perfect, PEOPLE, ITEMS).overlap == fit.Closeness.undefined(fit.NO_ERRORS)
