@@ -7,6 +7,7 @@ import argparse
 import time
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import cycle, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,11 +22,19 @@ from solver.catalogue import MODELS
 from solver.sweep import SolvedItem, Sweep
 from tests.core.cutting.pages import STYLES, is_cut_right, laid_out, printed, scanned
 
+DEMO_SEED = 2013
+
 
 def answer(item: Item) -> object:
     model = MODELS["asti"]
     plan = model.plan([item.size], None)
     return next(iter(Sweep(model, plan, [SolvedItem.of(item, model.solve(item, plan[item.size]))]).responses("")))[3]
+
+
+def enlarged(item: Item) -> Item:
+    """A control: how many answers change with no scan and no cutting."""
+    cells, options = (tuple(one.resize((250, 250)) for one in group) for group in (item.cells, item.options))
+    return replace(item, cells=cells, options=options)
 
 
 def measure(title: str, pages: Iterable[tuple[Item, bytes, str]], *, solve: bool = False) -> None:
@@ -46,7 +55,11 @@ def measure(title: str, pages: Iterable[tuple[Item, bytes, str]], *, solve: bool
             tally[f"{'right' if is_right else 'wrong'}{' and unsure' if is_unsure else ''}"] += 1
             wrong += [] if is_right else [f"{true.name} ({kind})"]
             if solve and item.cells:
-                tally["same ASTI answer"] += answer(item) == answer(true)
+                expected = answer(true)
+                is_same = answer(item) == expected
+                tally["same ASTI answer from clean cells merely enlarged"] += answer(enlarged(true)) == expected
+                tally["same ASTI answer"] += is_same
+                wrong += [] if is_same else [f"{true.name} (answer)"]
     print(f"{title}: {dict(sorted(tally.items()))}. Wrong: {', '.join(wrong) or 'none'}")
     if len(seconds) < 5:
         for kind, times in seconds.items():
@@ -56,7 +69,7 @@ def measure(title: str, pages: Iterable[tuple[Item, bytes, str]], *, solve: bool
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--published", nargs=2, type=Path, metavar=("PAGES", "TRUE_BOOKLET"))
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=DEMO_SEED)
     args = parser.parse_args()
     items = [drawn.item for drawn in draw_booklet(args.seed)]
     tabs = (

@@ -64,7 +64,9 @@ class Reader:
 
     def options(self, pieces: list[Piece], *, may_open: bool = True) -> list[Block]:
         drawn = [block for block in self._drawn(pieces) if MIN_OPTIONS <= len(block.boxes) <= MAX_OPTIONS]
-        found = [*drawn, *self._bare_options(pieces)]
+        framed = {len(block.boxes) for block in drawn}
+        bare = (_charged(block, 0.2 * (len(block.boxes) in framed)) for block in self._bare_options(pieces))
+        found = [*drawn, *bare]
         found = [
             _charged(block, _COUNT_COSTS.get(len(block.boxes), 0.08) + _left_out(block, pieces)) for block in found
         ]
@@ -81,10 +83,10 @@ class Reader:
         if panel:
             found += [_charged(block, _left_out(block, inside)) for block in self._drawn_matrices(inside)]
         # A figure that touches the frame is part of the frame's piece, and is not seen here.
-        frame = grown(panel.box, -panel.stroke) if panel and panel.stroke < math.inf else None
+        frame = grown(panel.exact, -panel.stroke) if panel and panel.stroke < math.inf else None
         found += self._bare_matrices(inside, frame, hole, options)
         if options and (pattern := self._pattern(bounds, hole, options, is_framed=panel is not None)):
-            found.append(pattern)
+            found = [pattern, *(_charged(block, 0 if pattern.doubts or not block.bare else 0.3) for block in found)]
         return [_charged(block, _left_out(block, pieces, bounds if panel else None)) for block in found]
 
     def _contents(self, box: Rect) -> list[Piece]:
@@ -162,7 +164,10 @@ class Reader:
         margin = 3 + 2 * options.stroke
         left, top, right, bottom = grown(bounds, -margin - 2)
         beyond = [(hole[2] + margin, top, right, bottom), (left, hole[3] + margin, right, bottom)]
-        goes_on = any(min(extent(box)) > 2 and self.ink.share(box) > 0.012 for box in beyond)
+        goes_on = any(min(extent(box)) > 2 and self.ink.share(box) > 0.005 for box in beyond)
+        # Or else its lines run into the hole's outline, which a grid's figures never reach.
+        joined = (piece.box for piece in self.ink.within((left, top, right, bottom)) if encloses(piece.box, hole))
+        goes_on |= is_framed and any(max(hole[0] - box[0], hole[1] - box[1]) > 0.2 * height for box in joined)
         block = Block([hole], cost, hole=hole, pattern=bounds)
         return block if goes_on else _charged(block, 0.42, "This was taken for a continuous pattern, but may not be.")
 
@@ -211,10 +216,12 @@ def _hints(size: int, frame: Rect | None, hole: Rect | None, options: Frames | N
         return [[], []]
     x, y = middle(hole)
     lasts = [[x + (sum(options.body) - extent(options.outlines[0].box)[0]) / 2, x], [y]]
-    return [
+    across, down = (
         [Axis(size, 2 * centre - last, 2 * (last - centre) / (size - 1)) for last in places if last > centre + 10]
         for centre, places in zip(middle(frame), lasts, strict=True)
-    ]
+    )
+    square = [axis for axis in across if down and abs(axis.pitch / down[0].pitch - 1) < 0.07]
+    return [square or across, down]
 
 
 def _bare_block(found: Lattice, figures: list[Rect | None]) -> Block:

@@ -11,6 +11,8 @@ from core.cutting.pieces import Ink, Piece, whole
 from core.cutting.writing import Labels, find_labels
 from core.frames import region
 
+_OFF_CENTRE = "The {} have no frames, and their figures are off centre. Check where they stand in their boxes."
+
 
 @dataclass(frozen=True)
 class Placed:
@@ -49,9 +51,7 @@ def place(reader: Reader, matrix: Block | None, options: Block, writing: set[Pie
     erased = [grown(box, 1.5) for box in erased if any(_overlap(grown(box, 1.5), other) for other in boxes)]
     layout = Layout(cells, option_boxes, matrix.pattern if matrix else None, windows, sorted(erased))
     if matrix and matrix.bare and matrix.bare.centred < 0.6:
-        doubts.append(
-            "The matrix has no frames and its figures are off centre, so check where they stand in their cells."
-        )
+        doubts.append(_OFF_CENTRE.format("cells"))
     return Placed(layout, labels.order if labels else None, doubts)
 
 
@@ -60,6 +60,7 @@ def _labelled_options(ink: Ink, options: Block) -> tuple[list[Rect], Labels | No
     boxes, bare = options.boxes, options.bare
     if not bare:
         return boxes, find_labels(ink, boxes), []
+    doubts = [_OFF_CENTRE.format("options")] if bare.centred < 0.7 else []
     filled = max(at for at, figure in enumerate(bare.figures, 1) if figure)
     for count in range(len(boxes), filled - 1, -1):
         if labels := find_labels(ink, boxes[:count], 0.15 * bare.side):
@@ -75,11 +76,8 @@ def _labelled_options(ink: Ink, options: Block) -> tuple[list[Rect], Labels | No
                             shifted(box, move * (1 - axis), move * axis)
                             for box, move in zip(boxes, moves.tolist(), strict=True)
                         ]
-            return boxes, labels, []
-    doubts = ["An option seems to be empty or missing."] if None in bare.figures else []
-    if bare.centred < 0.6:
-        doubts.append("The options have no frames and are off centre, so check where they stand in their boxes.")
-    return boxes, None, doubts
+            return boxes, labels, doubts
+    return boxes, None, doubts + ["An option seems to be empty or missing."] * (None in bare.figures)
 
 
 def _patches(ink: Ink, hole: Rect, frames: Frames, options: list[Rect]) -> tuple[list[Rect], list[Rect]]:
@@ -112,7 +110,8 @@ def _in_tabs(tabs: Frames, options: list[Rect], matrix: Block | None, figures: l
     elif seen := [middle(held)[0] - middle(box)[0] for box in options if (held := _held(box, figures))]:
         offset = (min((offset[0], 0), key=lambda place: abs(place - float(np.median(seen)))), 0)
     width, height = extent(options[0])
-    return [shifted(around(middle(box), width - 2 * abs(offset[0]), height), *offset) for box in options]
+    room = (width - 2 * abs(offset[0]) - 1, height - 2 * abs(offset[1]) - 1)
+    return [shifted(around(middle(box), *room), *offset) for box in options]
 
 
 def _sized(

@@ -3,6 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+from PIL import Image, ImageFilter
 
 from core.cutting.blocks import Block, Reader
 from core.cutting.boxes import Placed, place
@@ -64,7 +68,17 @@ def detect(scan: Scan, order: Order | None = None, *, with_matrix: bool = True) 
         doubts.append("The page can be divided in more than one way.")
     elif best.cost > _SURE and not doubts:
         doubts.append("The figures do not stand in clear rows and columns.")
-    return Finding(_numbered(placed, order, doubts), doubts, bounds)
+    layout = _numbered(placed, order, doubts)
+    return Finding(layout, doubts + _twins(scan, layout.options), bounds)
+
+
+def _twins(scan: Scan, options: list[Rect]) -> list[str]:
+    """No two scans of one picture are identical, so options are compared as small, soft copies."""
+    page = Image.fromarray(scan.darkness)
+    copies = [page.transform((120, 120), Image.Transform.EXTENT, box, Image.Resampling.BILINEAR) for box in options]
+    soft = [np.asarray(copy.reduce(3).filter(ImageFilter.GaussianBlur(1)), dtype=int)[2:-2, 2:-2] for copy in copies]
+    pairs = combinations(enumerate(soft, 1), 2)
+    return [f"Options {a} and {b} look the same." for (a, one), (b, other) in pairs if abs(one - other).max() < 20][:3]
 
 
 def matrix_doubts(scan: Scan, cells: list[Rect]) -> list[str]:

@@ -81,7 +81,7 @@ def fit(pieces: list[Piece], across: Axis, down: Axis, hints: Sequence[Sequence[
     """Settle rough axes on their figures. `hints` are what frames suggest for each axis, and win unless far worse."""
     held = defaultdict(list)
     for piece in pieces:
-        held[across.index(piece.middle[0]), down.index(piece.middle[1])].append(piece.box)
+        held[across.index(piece.middle[0]), down.index(piece.middle[1])].append(piece.exact)
     if len({column for column, _ in held}) < across.count or len({row for _, row in held}) < down.count:
         return None
     bounds = {cell: hull(list(boxes)) for cell, boxes in held.items()}
@@ -116,7 +116,16 @@ def _settle(
     shares = (misses.min(axis=2) < tolerance).mean(axis=1)
     fits = (np.abs(expected[:, :, None] - edges).max(axis=2) < pitches / 2 + 2).all(axis=1)
     merit = shares - 0.01 * np.minimum(misses[:, :, 0], tolerance).mean(axis=1) / tolerance
-    merit[: len(hints)] += 0.55
+    if hints:
+        merit[: len(hints)] += (0.6, 0.2)[: len(hints)]
+        lasts = (firsts + pitches * (rough.count - 1)).ravel()
+        merit[np.abs(lasts[:, None] - lasts[: len(hints)]).min(axis=1) > (rough.count - 0.8) * tolerance] -= 0.9
     best = int(np.where(fits, merit, -1).argmax()) if fits.any() else len(hints)
-    axis = Axis(rough.count, float(firsts[best, 0]), float(pitches[best, 0]))
+    pitch, first = pitches[best, 0], firsts[best, 0]
+    # Any one measurement is a little out, and the figures that agree with it are many.
+    agreeing = misses[best].min(axis=1) < 0.75 * tolerance
+    if agreeing.mean() > 0.6 and len(set(index[agreeing])) == rough.count:
+        nearest = middles[np.arange(len(index)), misses[best].argmin(axis=1)]
+        pitch, first = np.polyfit(index[agreeing], nearest[agreeing], 1)
+    axis = Axis(rough.count, float(first), float(pitch))
     return axis, max(float(shares[best]), 0.8 if best < len(hints) else 0)

@@ -1,18 +1,19 @@
 """Telling which pieces are frames, tabs or ruled tables, and what they leave room for."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import ndimage
 
 from core.cutting.layout import Point, Rect, alike, area, around, extent, grown, middle
-from core.cutting.pieces import Piece
+from core.cutting.pieces import Piece, exact_bounds
 from core.frames import Box, Mask
 
 Span = tuple[float, float]
 _THICKEST = 0.08
 """Of a frame's shorter side."""
-_BLUR = 0.7
+_BLUR = 1.0
 """Pixels beside a line that may still hold some of its ink."""
 
 
@@ -43,6 +44,10 @@ class Outline:
             stroke = 0 if np.median(piece.darkness[piece.mask]) < 70 and mask.mean() > 0.4 else np.inf
         x, y = piece.box[:2]
         return cls(piece, (x + columns.start, y + rows.start, x + columns.stop, y + rows.stop), silhouette, stroke)
+
+    @property
+    def exact(self) -> Rect:
+        return exact_bounds(self.piece.page, self.box, partial(np.percentile, q=70))
 
     @property
     def is_rectangle(self) -> bool:
@@ -91,10 +96,10 @@ class Frames:
     def inset(self) -> float:
         return self.stroke + _BLUR
 
-    @property
+    @cached_property
     def insides(self) -> list[Rect]:
         width, height = np.median([extent(one.box) for one in self.outlines], axis=0).tolist()
-        return [grown(around(middle(one.box), width, height), -self.inset) for one in self.outlines]
+        return [grown(around(middle(one.exact), width, height), -self.inset) for one in self.outlines]
 
     @property
     def body(self) -> Span:
@@ -129,7 +134,7 @@ def _divisions(mask: Mask) -> list[list[Span]]:
     for ends in (slice(edge), slice(-edge, None)):
         is_line[ends] |= cover[ends] > 0.6
     changes = np.flatnonzero(np.diff(~is_line, prepend=False, append=False)).reshape(-1, 2)
-    found = []
+    found, uneven = [], 0
     if len(changes):
         widths = np.diff(changes).ravel()
         wide = changes[widths > 0.45 * widths.max()]
@@ -137,8 +142,9 @@ def _divisions(mask: Mask) -> list[list[Span]]:
         if narrowest > max(0.86 * widths.max(), 18) and narrowest * len(wide) > 0.6 * length and len(wide) <= 12:
             half = narrowest / 2 - _BLUR
             found.append([(centre - half, centre + half) for centre in wide.mean(axis=1).tolist()])
-            if narrowest > 0.95 * widths.max() and len(wide) == len(changes):
+            if narrowest > 0.95 * widths.max():
                 return found
+            uneven = len(wide)
     # Dark cells hide where their lines end, and figures add lines of their own. Even steps see past both.
     lines = np.flatnonzero(np.diff(is_line, prepend=False, append=False)).reshape(-1, 2)
     pen = min(float(np.diff(lines).min(initial=length)), 0.02 * length)
@@ -149,7 +155,7 @@ def _divisions(mask: Mask) -> list[list[Span]]:
         if all(is_line[int(place) - leeway : int(place) + leeway + 1].any() for place in places[1:-1]):
             inset = pen / 2 + _BLUR + 1
             even = [(place + inset, place + pitch - inset) for place in places[:-1].tolist()]
-            found.insert(0 if found and len(found[0]) == count else len(found), even)
+            found.insert(0 if count == uneven else len(found), even)
     return found if not is_line.all() else []
 
 

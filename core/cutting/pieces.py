@@ -1,7 +1,9 @@
 """A page's ink as connected pieces, and what each one's shape says about it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +22,16 @@ _LETTER = 0.04
 class Piece:
     box: Box
     mask: Mask
-    darkness: NDArray[np.uint8]
+    page: NDArray[np.uint8]
+    """The whole page's darkness."""
+
+    @property
+    def darkness(self) -> NDArray[np.uint8]:
+        return self.page[region(self.box)]
+
+    @cached_property
+    def exact(self) -> Rect:
+        return exact_bounds(self.page, self.box)
 
     @property
     def width(self) -> int:
@@ -46,6 +57,15 @@ class Piece:
         bays = (across | down) & ~ndimage.binary_fill_holes(self.mask)
         return bool(bays.mean() > 0.13)
 
+    @cached_property
+    def is_emblem(self) -> bool:
+        """Whether it is a solid lump, or broad and symmetrical, as most small figures are and few letters."""
+        across, down = self.spans
+        is_lump = self.width > 0.45 * self.height and self.mask.mean() > max(0.45, 0.9 * (across | down).mean())
+        is_even = (self.mask & self.mask[:, ::-1]).sum() > 0.7 * self.mask.sum()
+        is_broad = self.width > (0.55 if self.height > 24 else 0.95) * self.height
+        return bool(max(self.mask.shape) > 11 and (is_lump or (is_even and is_broad)))
+
 
 class Ink:
     def __init__(self, darkness: NDArray[np.uint8], noise: float) -> None:
@@ -67,7 +87,7 @@ class Ink:
             Piece(
                 (columns.start, rows.start, columns.stop, rows.stop),
                 labels[rows, columns] == at,
-                darkness[rows, columns],
+                darkness,
             )
             for at, (rows, columns) in enumerate(ndimage.find_objects(labels), 1)
         ]
@@ -110,6 +130,17 @@ def outermost(pieces: list[Piece]) -> list[Piece]:
     left, top, right, bottom = np.array([piece.box for piece in pieces], dtype=np.int16).T[:, :, None]
     inside = (left >= left.T) & (top >= top.T) & (right <= right.T) & (bottom <= bottom.T)
     return [piece for piece, is_inside in zip(pieces, (inside & ~inside.T).any(axis=1), strict=True) if not is_inside]
+
+
+def exact_bounds(darkness: NDArray[np.uint8], box: Box, how: Callable[..., Any] = np.max) -> Rect:
+    """Bounds to a fraction of a pixel, from how dark the pixels along them are. `how` sums up a row or a column."""
+    left, top, right, bottom = box
+    if min(left, top, right - left - 2, bottom - top - 2, darkness.shape[1] - right, len(darkness) - bottom) < 1:
+        return box
+    near = darkness[top - 1 : bottom + 1, left - 1 : right + 1]
+    across, down = how(near, axis=0).astype(float), how(near, axis=1).astype(float)
+    slack = [1 - (side[0] + side[1]) / max(side[:4].max(), 1) for side in (across, down, across[::-1], down[::-1])]
+    return left + float(slack[0]), top + float(slack[1]), right - float(slack[2]), bottom - float(slack[3])
 
 
 def whole(box: Rect) -> Box:

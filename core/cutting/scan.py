@@ -91,7 +91,7 @@ class Scan:
     @cached_property
     def _black(self) -> float:
         """The tone of full ink. A page that has none keeps its greys."""
-        darkest = float(np.percentile(self._pinpricks, 0.3))
+        darkest = float(np.percentile(self._pinpricks, 0.1))
         return darkest if darkest < 75 else 0
 
     @cached_property

@@ -6,8 +6,10 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from core.booklet import MAX_OPTIONS
 from core.cutting.layout import Order, Rect, encloses, extent, grown, hull, middle, numbering
 from core.cutting.pieces import Ink, Piece
+from core.frames import Mask
 
 _SERIES = ("123456789", "ABCDEFGHI", "abcdefghi", "012345678")
 _LEGIBLE = 0.4
@@ -29,18 +31,38 @@ def likely_writing(ink: Ink, pieces: list[Piece]) -> set[Piece]:
     small = [piece for piece in pieces if ink.is_small(piece)]
     if not small:
         return set()
-    is_writing = np.array([piece.is_curly for piece in small])
+    could_be = np.array([not piece.is_emblem for piece in small])
+    is_writing = could_be & [piece.is_curly for piece in small]
     left, top, right, bottom = np.array([piece.box for piece in small], dtype=np.float32).T[:, :, None]
     height, width = bottom - top, right - left
+    # Arcs and waves are curly too, but far from a letter's proportions.
+    is_writing &= ((width > 0.4 * height) & (width < 1.6 * height) | (height < 16) & (height > 5)).ravel()
     same_height = (np.abs(height - height.T) < 1.5 + 0.12 * height.T) & (width < 1.05 * height)
     same_line = np.abs(bottom - bottom.T) < 1 + 0.12 * height.T
     same_column = np.abs(left + right - left.T - right.T) < 0.7 * height.T
-    is_writing |= (same_height & (same_line | same_column))[:, is_writing].any(axis=1)
+    is_writing |= np.isin(np.arange(len(small)), _series(small, same_height & could_be, same_line | same_column))
+    is_writing |= could_be & (same_height & (same_line | same_column))[:, is_writing].any(axis=1)
     in_word = (np.maximum(left - right.T, left.T - right) < 0.7 * height.T) & (height < 1.7 * height.T)
+    in_word &= could_be[:, None] | (height < 1.05 * height.T)
     in_word &= (top < bottom.T + 1) & (bottom > top.T - 0.4 * height.T)
     for _ in range(3):
         is_writing |= in_word[:, is_writing].any(axis=1)
     return {piece for piece, flag in zip(small, is_writing, strict=True) if flag}
+
+
+def _series(small: list[Piece], same_height: Mask, in_line: Mask) -> list[int]:
+    """Lone marks of one height that line up, and that read as 1, 2, 3 or A, B, C."""
+    x, y = np.array([piece.middle for piece in small], dtype=np.float32).T[:, :, None]
+    is_lone = (np.hypot(x - x.T, y - y.T) < [1.5 * piece.height for piece in small]) & same_height
+    related = same_height & in_line & (is_lone.sum(axis=1) == 1)
+    found: list[int] = []
+    for at in np.flatnonzero(related.sum(axis=1) > 1):
+        family = np.flatnonzero(related[related[at]].any(axis=0)).tolist()
+        if at not in found and 4 <= len(family) <= MAX_OPTIONS:
+            boxes = [grown(small[one].box, small[one].height) for one in family]
+            readings = ([small[family[one]] for one in numbering(boxes, order)] for order in Order)
+            found += family if max(map(_legibility, readings)) > _LEGIBLE + 0.1 else []
+    return found
 
 
 def find_labels(ink: Ink, boxes: list[Rect], slack: float = 0) -> Labels | None:
@@ -62,10 +84,12 @@ def find_labels(ink: Ink, boxes: list[Rect], slack: float = 0) -> Labels | None:
         misses += np.where(np.abs(np.log(heights / heights[at])) < 0.45, np.abs(heights / heights[at] - 1), np.inf)
         if misses.min(axis=1).max() < 1.2 and len(set(chosen := misses.argmin(axis=1))) == len(boxes):
             family = [marks[one] for one in chosen]
+            if 2 * sum(mark.is_emblem for mark in family) > len(family):
+                continue
             scores = {order: _legibility([family[one] for one in numbering(boxes, order)]) for order in Order}
             readings.append((max(scores.values()), scores, family))
     best, scores, family = max(readings, key=lambda reading: reading[0], default=(0, {}, []))
-    if best < _LEGIBLE:
+    if best < _LEGIBLE + 0.2 * (len(boxes) == 3):
         return None
     is_clear = best - min(scores.values()) > 0.1
     return Labels(
