@@ -104,10 +104,13 @@ def _all_related(related: Grid) -> bool:
 def _partly_moved(option: Figure, key: Figure) -> Finding | None:
     if not option.parts or not key.parts:
         return None
-    fills = Kinship.of(option.parts, key.parts).fill
+    kin = Kinship.of(option.parts, key.parts)
+    # Some move will lay any small shape on any other, but none changes a shape.
+    if any(part.is_single and not row.any() for part, row in zip(option.parts, kin.shape, strict=True)):
+        return None
     if same_amount(option, key) and (move := partial_move(key, option, resizing=False)):
         return Finding(14, LIKELY, f"The key, with a part {move}.", _difference(option, key))
-    if _all_related(fills) and (move := partial_move(key, option, resizing=True)):
+    if _all_related(kin.fill) and (move := partial_move(key, option, resizing=True)):
         return Finding(15, LIKELY, f"The key, or a part of it, {move}.", _difference(option, key))
     return None
 

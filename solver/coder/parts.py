@@ -39,6 +39,11 @@ class Part:
     """The mean ink inside it in each channel, then the spread of that ink. NaN for a stroke, which has no inside."""
 
     @property
+    def is_single(self) -> bool:
+        """One solid shape, and so not several that touch, or a stroke."""
+        return not np.isnan(self.fill[0]) and not enclosed(self.marks).any()
+
+    @property
     def extent(self) -> Floats:
         return np.array(self.marks.shape, dtype=np.float64)
 

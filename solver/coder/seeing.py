@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
 
 from solver.coder.figure import DARK, FULL, MARGIN, SIDE, Figure
 from solver.vision.ground import lift_figures
@@ -18,7 +18,7 @@ def see(cells: Sequence[Image], options: Sequence[Image]) -> tuple[list[Figure],
 
 def _on_its_ground(ink: Ink, lifted: Image) -> Figure:
     """Aligning trims the paper, and then a black square looks like a black ground. So a margin is put back."""
-    depth = np.atleast_3d(np.asarray(lifted.resize((32, 32)))).max(axis=2)
+    depth = np.atleast_3d(np.asarray(lifted.resize((32, 32), Resampling.NEAREST))).max(axis=2)
     rim = np.concatenate([depth[[1, -2]], depth[:, [1, -2]].T])
     ground = FULL if (rim > DARK).mean() > 0.7 else 0
     return Figure(np.pad(ink, [(0, 0), (MARGIN, MARGIN), (MARGIN, MARGIN)], constant_values=ground))
