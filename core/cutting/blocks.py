@@ -65,7 +65,7 @@ class Reader:
     def options(self, pieces: list[Piece], *, may_open: bool = True) -> list[Block]:
         drawn = [block for block in self._drawn(pieces) if MIN_OPTIONS <= len(block.boxes) <= MAX_OPTIONS]
         framed = {len(block.boxes) for block in drawn}
-        bare = (_charged(block, 0.2 * (len(block.boxes) in framed)) for block in self._bare_options(pieces))
+        bare = (_charged(block, 0.1 * (len(block.boxes) in framed)) for block in self._bare_options(pieces))
         found = [*drawn, *bare]
         found = [
             _charged(block, _COUNT_COSTS.get(len(block.boxes), 0.08) + _left_out(block, pieces)) for block in found
@@ -173,10 +173,11 @@ class Reader:
 
     def _bare_options(self, pieces: list[Piece]) -> Iterator[Block]:
         for figures in self._trimmings(pieces):
+            may_hold_labels = any(self.ink.is_small(one) and not one.is_emblem for one in figures)
             for across in lattice.divisions(figures, 0, range(1, MAX_OPTIONS + 1)):
                 for down in lattice.divisions(figures, 1, range(1, MAX_OPTIONS // across.count + 1)):
                     if across.count * down.count > 1 and (found := lattice.fit(figures, across, down)):
-                        yield _bare_block(found, found.figures)
+                        yield _charged(_bare_block(found, found.figures), 0.05 * may_hold_labels)
 
     def _bare_matrices(
         self, pieces: list[Piece], frame: Rect | None, hole: Rect | None, options: Frames | None
@@ -204,7 +205,8 @@ class Reader:
         near = grown(hull(list(large)), 0.5 * self.ink.letter_height) if large else self.ink.page
         writing = likely_writing(self.ink, pieces)
         tried: list[list[Piece]] = [[]]
-        for kept in (pieces, [one for one in pieces if holds(near, one.middle) and one not in writing]):
+        central = [one for one in pieces if holds(near, one.middle) and one not in writing]
+        for kept in (pieces, central, [one for one in central if one.is_emblem or not self.ink.is_small(one)]):
             if kept not in tried and len(kept) <= 400:
                 tried.append(kept)
                 yield kept
@@ -227,6 +229,8 @@ def _hints(size: int, frame: Rect | None, hole: Rect | None, options: Frames | N
 def _bare_block(found: Lattice, figures: list[Rect | None]) -> Block:
     empty = figures.count(None) / len(figures)
     cost = _BARE + 0.35 * (1 - found.centred) + 0.8 * empty + 0.5 * max(0, found.distortion - 0.25)
+    widest = max(max(extent(figure)) for figure in found.figures if figure)
+    cost += 0.6 * max(0, math.log(widest / found.side) - 0.1)
     return Block([around(place, found.side, found.side) for place in found.middles], cost, bare=found)
 
 

@@ -30,6 +30,7 @@ def place(reader: Reader, matrix: Block | None, options: Block, writing: set[Pie
     erased = [box for found in (labels, cell_labels) if found for box in found.boxes]
     cores = [around(middle(box), *(0.8 * length for length in extent(box))) for box in (*cells, *option_boxes)]
     erased += [piece.box for piece in writing if not any(holds(core, piece.middle) for core in cores)]
+    erased += [box for block in (matrix, options) if block for box in _strays(ink, block, cores)]
     figures = [
         piece
         for piece in ink.pieces
@@ -50,9 +51,20 @@ def place(reader: Reader, matrix: Block | None, options: Block, writing: set[Pie
     boxes = [*cells, *option_boxes]
     erased = [grown(box, 1.5) for box in erased if any(_overlap(grown(box, 1.5), other) for other in boxes)]
     layout = Layout(cells, option_boxes, matrix.pattern if matrix else None, windows, sorted(erased))
-    if matrix and matrix.bare and matrix.bare.centred < 0.6:
-        doubts.append(_OFF_CENTRE.format("cells"))
+    # Figures that move from cell to cell can line up on the wrong spacing, which is then oblong or too wide.
+    if matrix and (bare := matrix.bare) and not matrix.hole:
+        is_odd = bare.distortion > 0.1 or bare.side > 1.5 * max(extent(options.boxes[0]))
+        doubts += [_OFF_CENTRE.format("cells")] if bare.centred < 0.7 or is_odd else []
     return Placed(layout, labels.order if labels else None, doubts)
+
+
+def _strays(ink: Ink, block: Block, cores: list[Rect]) -> list[Rect]:
+    """Small marks at the rim of frameless cells that belong to no figure, such as labels that could not be read."""
+    if not block.bare:
+        return []
+    kept = [*cores, *filter(None, block.bare.figures)]
+    near = ink.within(grown(hull(block.boxes), ink.letter_height))
+    return [one.box for one in near if ink.is_small(one) and not any(holds(box, one.middle) for box in kept)]
 
 
 def _labelled_options(ink: Ink, options: Block) -> tuple[list[Rect], Labels | None, list[str]]:

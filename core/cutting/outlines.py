@@ -39,8 +39,12 @@ class Outline:
         straightest = max(silhouette[:3].any(axis=0).mean(), silhouette[:, :3].any(axis=1).mean())
         if min(silhouette.shape) < 24 or silhouette.mean() < (0.8 if straightest > 0.6 else 0.88):
             return None
-        stroke = max(_depth(side) for side in (mask, mask[::-1], mask.T, mask.T[::-1]))
-        if stroke > max(3, _THICKEST * min(mask.shape)):
+        depths = (_depth(side) for side in (mask, mask[::-1], mask.T, mask.T[::-1]))
+        # A dark figure can lie against a side or two.
+        thin = sorted(depth for depth in depths if depth <= max(3, _THICKEST * min(mask.shape)))
+        if len(thin) > 1:
+            stroke = thin[-1]
+        else:
             stroke = 0 if np.median(piece.darkness[piece.mask]) < 70 and mask.mean() > 0.4 else np.inf
         x, y = piece.box[:2]
         return cls(piece, (x + columns.start, y + rows.start, x + columns.stop, y + rows.stop), silhouette, stroke)

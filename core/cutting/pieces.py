@@ -61,10 +61,10 @@ class Piece:
     def is_emblem(self) -> bool:
         """Whether it is a solid lump, or broad and symmetrical, as most small figures are and few letters."""
         across, down = self.spans
-        is_lump = self.width > 0.45 * self.height and self.mask.mean() > max(0.45, 0.9 * (across | down).mean())
+        is_lump = self.width > 0.45 * self.height and self.mask.mean() > max(0.45, 0.98 * (across | down).mean())
         is_even = (self.mask & self.mask[:, ::-1]).sum() > 0.7 * self.mask.sum()
         is_broad = self.width > (0.55 if self.height > 24 else 0.95) * self.height
-        return bool(max(self.mask.shape) > 11 and (is_lump or (is_even and is_broad)))
+        return bool(max(self.mask.shape) > 9 and (is_lump or (is_even and is_broad)))
 
 
 class Ink:

@@ -82,7 +82,7 @@ def find_labels(ink: Ink, boxes: list[Rect], slack: float = 0) -> Labels | None:
     for at in np.flatnonzero((reach > 0.25) & (reach < 1.2))[:40]:
         misses = (np.abs(offsets - offsets[0, at]) / (slack + heights[at] * np.array([0.7, 0.4]))).max(axis=2)
         misses += np.where(np.abs(np.log(heights / heights[at])) < 0.45, np.abs(heights / heights[at] - 1), np.inf)
-        if misses.min(axis=1).max() < 1.2 and len(set(chosen := misses.argmin(axis=1))) == len(boxes):
+        if misses.min(axis=1).max() < 1.5 and len(set(chosen := misses.argmin(axis=1))) == len(boxes):
             family = [marks[one] for one in chosen]
             if 2 * sum(mark.is_emblem for mark in family) > len(family):
                 continue
