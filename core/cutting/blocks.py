@@ -60,7 +60,6 @@ class Reader:
         self.ink = ink
         self._outline = cache(Outline.of)
         self._table = cache(table_cells)
-        self.contents = cache(self._contents)
 
     def options(self, pieces: list[Piece], *, may_open: bool = True) -> list[Block]:
         drawn = [block for block in self._drawn(pieces) if MIN_OPTIONS <= len(block.boxes) <= MAX_OPTIONS]
@@ -70,7 +69,7 @@ class Reader:
         found = [
             _charged(block, _COUNT_COSTS.get(len(block.boxes), 0.08) + _left_out(block, pieces)) for block in found
         ]
-        if may_open and not drawn and (panel := self._panel(pieces)) and (inside := self.contents(panel.box)):
+        if may_open and not drawn and (panel := self._panel(pieces)) and (inside := self._contents(panel.box)):
             found += self.options(inside, may_open=False)
         return sorted(found, key=lambda block: block.cost)[:4]
 
@@ -79,7 +78,7 @@ class Reader:
         bounds = panel.box if panel else hull([piece.box for piece in pieces])
         hole = self._hole(bounds, options) if options else None
         found = list(self._drawn_matrices(pieces))
-        inside = self.contents(panel.box) if panel else pieces
+        inside = self._contents(panel.box) if panel else pieces
         if panel:
             found += [_charged(block, _left_out(block, inside)) for block in self._drawn_matrices(inside)]
         # A figure that touches the frame is part of the frame's piece, and is not seen here.

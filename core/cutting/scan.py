@@ -79,9 +79,7 @@ class Scan:
         x, y = (place * self.factor for place in self._to_scan(box[:2]))
         paper = self._paper.colour_at(self._to_scan(middle(box)))
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        # Thin lines fade in a coarse scan unless they are resampled with care, which costs little at that size.
-        smooth = Image.Resampling.BICUBIC if width * height < 100_000 else Image.Resampling.BILINEAR
-        how = smooth if self.angle else Image.Resampling.NEAREST
+        how = Image.Resampling.BILINEAR if self.angle else Image.Resampling.NEAREST
         shape = (cos, -sin, x, sin, cos, y)
         return self._image.transform((width, height), Image.Transform.AFFINE, shape, how, fillcolor=paper)
 

@@ -7,7 +7,7 @@ from PIL import Image
 from core.booklet_folder import open_booklet
 from core.images import png_bytes, read_image
 from distracter_lab.cli import main
-from tests.core.cutting.pages import is_cut_right, laid_out
+from tests.core.cutting.pages import as_pdf, is_cut_right, laid_out
 from tests.lab import drawn, zipped
 
 
@@ -26,6 +26,14 @@ def test_a_zip_with_clutter_a_cover_and_a_damaged_file_gives_a_booklet_of_the_re
     with open_booklet(tmp_path / "out", need_keys=False) as (item,):
         assert (item.name, item.key) == ("Scan-02", None)
         assert is_cut_right(item.load(), true)
+
+
+def test_an_encrypted_pdf_is_named(tmp_path, capsys):
+    lock = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<%b>/U<%b>>>/Root" % (b"ab" * 32, b"cd" * 32)
+    (tmp_path / "locked.pdf").write_bytes(as_pdf([drawn()[1].item]).replace(b"/Root", lock))
+    with pytest.raises(SystemExit, match="2"):
+        main(["cut", str(tmp_path / "locked.pdf"), "--out", str(tmp_path / "out")])
+    assert "locked.pdf is encrypted" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("mode", ["P", "LA", "I;16", "CMYK", "turned"])

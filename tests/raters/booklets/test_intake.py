@@ -130,3 +130,27 @@ def test_boxes_are_corrected_by_mouse_and_keyboard_and_the_key_is_clicked(transa
     browser.get_by_role("radio", name="4").check()
     browser.get_by_role("button", name="Save the key").click()
     expect(browser.get_by_text("4 · key")).to_be_visible()
+
+
+def test_dropped_files_are_sorted_by_a_pattern_that_shows_its_matches(transactional_db, lab, page_of):
+    stems = {"A": "p", "B": "q", "C": "r", "1": "v1", "2": "v2"}
+    files = {f"B1-{new}.png": list(booklet_contents()[f"B1/{old}.png"]) for old, new in stems.items()}
+    browser = page_of(lab.owner)
+    browser.goto(lab.url("booklet/"))
+    browser.evaluate(
+        """files => {
+          const dataTransfer = new DataTransfer();
+          for (const name in files) dataTransfer.items.add(new File([new Uint8Array(files[name])], name));
+          dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }""",
+        files,
+    )
+    browser.wait_for_url("**/review/")
+    run_jobs()
+    expect(browser.get_by_text("and 5 dropped")).to_be_visible()
+    browser.get_by_label("How the option files are named").fill("{item}-v{option}.png")
+    expect(browser.get_by_text("B1 has 3 cells, 2 options")).to_be_visible()
+    browser.get_by_role("button", name="Sort and cut again").click()
+    expect(browser.get_by_role("progressbar")).to_be_visible()
+    run_jobs()
+    expect(browser.get_by_role("heading", name="B1", exact=True)).to_be_visible()
