@@ -19,7 +19,7 @@ class SwitchesForm(forms.Form):
         for switch in self._graded:
             self.fields[switch.name] = forms.FloatField(
                 label=f"Strength of {switch.label.lower()}",
-                help_text="0 is off. At 1 it sways a close decision, and at 5 most decisions.",
+                help_text=f"0 is off. {switch.strength_help}",
                 min_value=0,
                 max_value=MOST_STRENGTH,
                 initial=0,

@@ -32,12 +32,16 @@ class Switch:
     sizes: tuple[int, ...] = (2, 3)
     is_direction: bool = False
     """A model needs at least one direction in which to read the matrix."""
-    has_strength: bool = False
-    """It is off unless it is given a strength above 0."""
+    strength_help: str = ""
+    """For a switch that is off unless it is given a strength above 0: what the strength means."""
+
+    @property
+    def has_strength(self) -> bool:
+        return bool(self.strength_help)
 
     def entry(self, on: Iterable[str]) -> str | None:
         """How this switch appears among those that are on, if it does."""
-        return next((entry for entry in on if entry.partition("=")[0] == self.name), None)
+        return next((entry for entry in on if self.name in entry and entry.partition("=")[0] == self.name), None)
 
     def strength(self, on: Iterable[str]) -> float:
         """0 if it is off, and 1 if it is on with no strength given."""
@@ -139,16 +143,21 @@ class Model:
         if not any(switch.is_direction and switch.name in on for switch in offered):
             directions = " or ".join(switch.name for switch in offered if switch.is_direction)
             raise UserError(f"A {size}×{size} item needs a direction to be read in. Choose {directions}.")
-        return tuple(entry for switch in offered if (entry := switch.entry(on)))
+        return self._narrowed(size, on)
 
     def plan(self, sizes: Iterable[int], grid: str | None = None, on: Collection[str] | None = None) -> Plan:
         """A grid, or one configuration. Only the booklet's sizes are varied: another's switches would make copies."""
-        plan = {size: self.grids[grid].plan[size] if grid else [self.setting(size, on)] for size in sorted(set(sizes))}
-        return plan if len(plan) > 1 else {size: list(dict.fromkeys(settings)) for size, settings in plan.items()}
+        return {size: self.grids[grid].plan[size] if grid else [self.setting(size, on)] for size in sorted(set(sizes))}
 
     def configurations(self, plan: Plan) -> list[Configuration]:
-        pairings = zip(*plan.values(), strict=True) if self.is_yoked else product(*plan.values())
-        return [dict(zip(plan, settings, strict=True)) for settings in pairings]
+        if not self.is_yoked:
+            return [dict(zip(plan, settings, strict=True)) for settings in product(*plan.values())]
+        return [{size: self._narrowed(size, setting) for size in plan} for setting in plan[max(plan)]]
+
+    def _narrowed(self, size: int, setting: Setting) -> Setting:
+        """A setting without the switches that a size of matrix lacks."""
+        lacking = {switch.entry(setting) for switch in self.switches if size not in switch.sizes}
+        return tuple(entry for entry in setting if entry not in lacking)
 
     def group(self, grid: str | None) -> str:
         return self.grids[grid].group if grid else self.label

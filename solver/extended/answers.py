@@ -1,23 +1,24 @@
 """The extended model's answer to an item under each setting."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
+from hashlib import sha256
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.booklet import Item
+from core.images import digest
 from solver.extended.attributes import describe
 from solver.extended.evidence import weigh
 from solver.extended.figures import SIDE
-from solver.extended.mechanisms import ELIMINATION, SALIENCE
+from solver.extended.mechanisms import ELIMINATION, NOISE, SALIENCE
 from solver.extended.relations import Doubles
 from solver.extended.views import find_views
 from solver.interface import Answer, Setting, choose
 from solver.vision.prepare import align
 
-_TEMPERATURE = 2.0
+_TEMPERATURE = 1.5
 """Attributes are not independent, so their summed evidence overstates the odds."""
 
 
@@ -39,14 +40,30 @@ class Reasoning:
         self._support: dict[frozenset[str], Doubles] = {}
 
     def answer(self, setting: Setting) -> Answer:
-        on = frozenset(setting) - {SALIENCE.entry(setting)}
+        on = frozenset(entry for entry in setting if "=" not in entry)
         if on not in self._support:
             self._support[on] = self.votes(setting).sum(axis=0) / _TEMPERATURE
         scores = self._support[on] + SALIENCE.strength(setting) * self.salience
         odds = np.exp(scores - scores.max())
         # Rounding keeps the order of a sum from deciding between options that are the same.
-        answer = choose((odds / odds.sum()).round(6).tolist(), self._options)
-        return replace(answer, confidence=max(answer.similarities))
+        chances = tuple((odds / odds.sum()).round(6).tolist())
+        choice = choose((scores + self.noise(setting)).round(6).tolist(), self._options).choice
+        return Answer(choice, chances, confidence=chances[choice - 1])
+
+    def noise(self, setting: Setting) -> Doubles:
+        """Gumbel noise, which at strength 1 gives Luce's choice rule.
+
+        Each draw is a hash of the setting and the option's pixels, so it is repeatable and blind to position.
+        """
+        if not (strength := NOISE.strength(setting)):
+            return np.zeros(len(self._options))
+        hashes = (sha256(f"{sorted(setting)}{pixels}".encode()).digest()[:4] for pixels in self._digests)
+        uniform = (np.array([int.from_bytes(one) for one in hashes]) + 0.5) / 2**32
+        return np.asarray(-strength * np.log(-np.log(uniform)))
+
+    @cached_property
+    def _digests(self) -> list[str]:
+        return [digest(option) for option in self._options]
 
     def votes(self, setting: Setting) -> Doubles:
         """Each attribute's log odds for each option. Attributes that say the same thing share one vote."""

@@ -10,7 +10,7 @@ from solver.asti.explain import RUNNERS_UP
 from solver.extended.answers import Reasoning
 from solver.extended.attributes import MARKS, PICTURE
 from solver.extended.evidence import fit, places
-from solver.extended.mechanisms import ELIMINATION, NUMBER, SALIENCE
+from solver.extended.mechanisms import ELIMINATION, NOISE, NUMBER, SALIENCE
 from solver.extended.rules import BLANK
 from solver.interface import Candidate, Explanation, Setting, Step, choose
 
@@ -23,10 +23,12 @@ def explain(item: Item, setting: Setting) -> Explanation:
     accounts = list(_accounts(reasoning, item, setting, answer.choice - 1))
     options = [seen.image(option) for option in seen.options]
     steps = [account.application() for account in accounts[:1]]
-    if strength := SALIENCE.strength(setting):
-        pulls = enumerate(zip(reasoning.salience * strength, options, strict=True), 1)
-        pictures = [(f"{number}: {pull:+.2f}".replace("-", "−"), option) for number, (pull, option) in pulls]
-        steps.append(Step("The pull of salience, which is added to each option's log odds", pictures))
+    added = {SALIENCE: reasoning.salience * SALIENCE.strength(setting), NOISE: reasoning.noise(setting)}
+    for switch, pulls in added.items():
+        if switch.entry(setting):
+            captions = [f"{number}: {pull:+.2f}".replace("-", "−") for number, pull in enumerate(pulls, 1)]
+            pictures = list(zip(captions, options, strict=True))
+            steps.append(Step(f"{switch.label}, which is added to each option's log odds", pictures))
     return Explanation(
         cells=[seen.image(cell) for cell in seen.cells],
         options=options,
