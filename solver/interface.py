@@ -34,6 +34,8 @@ class Switch:
     """A model needs at least one direction in which to read the matrix."""
     strength_help: str = ""
     """For a switch that is off unless it is given a strength above 0: what the strength means."""
+    is_random: bool = False
+    """Its draws differ between settings, so they would blur what another switch adds."""
 
     @property
     def has_strength(self) -> bool:

@@ -102,10 +102,12 @@ class Sweep:
         for size, settings in self.plan.items():
             tallies = {frozenset(on): self._tally(size, at, shares) for at, on in enumerate(settings)}
             for switch in self.model.switches:
+                blurring = [other for other in self.model.switches if other.is_random and other is not switch]
                 changes = [
                     tally - tallies[without]
                     for on, tally in tallies.items()
                     if (entry := switch.entry(on)) and (without := on - {entry}) in tallies
+                    if not any(other.entry(on) for other in blurring)
                 ]
                 if changes:
                     score, *errors = np.mean(changes, axis=0).tolist()

@@ -15,7 +15,7 @@ from solver.extended.moves import AXIS_TURNS, MAP_MOVES, RING_TURNS, Move
 from solver.extended.views import View
 from solver.vision.ink import spread
 
-PICTURE, MARKS = "picture", "set of marks"
+_PICTURE = "picture"
 _COARSE = 24
 _BLUR = 2.2
 _EDGE = 48
@@ -38,9 +38,13 @@ class Attribute:
     """Whether two values can add up to a third."""
 
     @property
+    def is_pictorial(self) -> bool:
+        return self.is_set or self.name == _PICTURE
+
+    @property
     def weight(self) -> float:
         """A rule that gives every pixel says more than one that gives a measurement, and a part less than the whole."""
-        return (3 if self.is_set or self.name == PICTURE else 1) * (1 if self.view.is_whole else 0.7)
+        return (3 if self.is_pictorial else 1) * (1 if self.view.is_whole else 0.7)
 
 
 def describe(views: Sequence[View], known: int) -> list[Attribute]:
@@ -57,8 +61,8 @@ class _Describer:
         self._counts = np.array([figure.count for figure in view.figures])
 
     def attributes(self) -> Iterator[Attribute]:
-        yield self._set(MARKS, [figure.marks for figure in self._figures])
-        yield self._relative(PICTURE, self._ink, 0.08, moves=MAP_MOVES, is_amount=True)
+        yield self._set("set of marks", [figure.marks for figure in self._figures])
+        yield self._relative(_PICTURE, self._ink, 0.08, moves=MAP_MOVES, is_amount=True)
         if self._view.has_figures:
             yield from self._of_the_layout()
             yield from self._of_the_largest_parts()
@@ -99,8 +103,8 @@ class _Describer:
         steps = (spread(stack) - stack).max(axis=1)
         yield self._set("set of lines", steps > _EDGE)
         yield self._relative("line drawing", _coarse(spread(steps) / np.float32(255)), 0.1, moves=MAP_MOVES)
-        yield self._relative("ink from top to bottom", ink.sum(axis=3), 0.05)
-        yield self._relative("ink from left to right", ink.sum(axis=2), 0.05)
+        yield self._relative("vertical profile", ink.sum(axis=3), 0.05)
+        yield self._relative("horizontal profile", ink.sum(axis=2), 0.05)
         slopes = _slopes(stack.mean(axis=1, dtype=np.float32))
         yield self._relative("direction of lines", slopes, 0.05, ROTATION, is_amount=True)
         yield self._relative("texture", np.abs(fft.rfft2(ink.mean(axis=1), (2 * _COARSE,) * 2)), 0.05, SHADE)

@@ -1,6 +1,7 @@
 """The extended model's reasoning on one item, in pictures."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from PIL.Image import Image
@@ -8,7 +9,6 @@ from PIL.Image import Image
 from core.booklet import Item
 from solver.asti.explain import RUNNERS_UP
 from solver.extended.answers import Reasoning
-from solver.extended.attributes import MARKS, PICTURE
 from solver.extended.evidence import fit, places
 from solver.extended.mechanisms import ELIMINATION, NOISE, NUMBER, SALIENCE
 from solver.extended.rules import BLANK
@@ -40,26 +40,28 @@ def explain(item: Item, setting: Setting) -> Explanation:
 
 
 def _accounts(reasoning: Reasoning, item: Item, setting: Setting, chosen: int) -> Iterator["_Account"]:
-    """The rules that do most to set the options apart, with those that favour the chosen one first."""
+    """The rules that do most to put the chosen option ahead, both of the field and of its nearest rival."""
     votes = reasoning.votes(setting)
-    sway = votes.max(axis=1) - votes.mean(axis=1)
-    lead = sway - (votes.max(axis=1) - votes[:, chosen])
+    others = np.delete(votes, chosen, axis=1)
+    lead = 2 * votes[:, chosen] - others.mean(axis=1) - others[:, others.sum(axis=0).argmax()]
     completed = reasoning.evidence.completed.max(axis=2) * reasoning.allowed(setting)
     rules = completed.argmax(axis=1) if ELIMINATION in setting else reasoning.induced(setting)
-    telling = [at for at in np.argsort(-lead, kind="stable") if sway[at] > _NEGLIGIBLE]
+    telling = [at for at in np.argsort(-lead, kind="stable") if np.ptp(votes[at]) > _NEGLIGIBLE]
     for at in telling[: 1 + RUNNERS_UP]:
-        yield _Account(reasoning, item, int(at), int(rules[at]))
+        yield _Account(reasoning, item, int(at), int(rules[at]), chosen)
 
 
 class _Account:
     """One attribute following one rule."""
 
-    def __init__(self, reasoning: Reasoning, item: Item, attribute: int, rule: int) -> None:
+    def __init__(self, reasoning: Reasoning, item: Item, attribute: int, rule: int, chosen: int) -> None:
         evidence = reasoning.evidence
         self._among, self._rule, self._image = evidence.compared[attribute], evidence.rules[rule], reasoning.seen.image
         self._attribute = self._among.attribute
         odds = evidence.completed[attribute, rule]
-        self._answer = choose((odds / odds.sum()).round(6).tolist(), item.options)
+        best = choose((odds / odds.sum()).round(6).tolist(), item.options)
+        # Several options can meet one rule, and the one to show is then the one that was chosen.
+        self._answer = replace(best, choice=chosen + 1) if odds[chosen] > odds.max() / 2 else best
         self._blank = len(item.cells) + self._answer.choice - 1
 
     def candidate(self) -> Candidate:
@@ -85,10 +87,10 @@ class _Account:
         return max(self._rule.asked, key=self._fit)
 
     def _prediction(self) -> tuple[str, Image]:
-        """A measurement cannot be drawn, so the option that comes closest to it stands in."""
-        if self._attribute.name in (PICTURE, MARKS):
+        """A measurement cannot be drawn, so an option that meets the rule stands in."""
+        if self._attribute.is_pictorial:
             return "Prediction", self._image(self._rule.relation.draw(self._among, places(self._asked(), self._blank)))
-        return f"Closest in {self._attribute.name}: option {self._answer.choice}", self._pictures(BLANK)[0][1]
+        return f"The {self._attribute.name} of option {self._answer.choice}", self._pictures(BLANK)[0][1]
 
     def _fit(self, group: str) -> float:
         return float(fit(self._rule.relation.misfit(self._among, np.array([places(group, self._blank)])))[0])

@@ -7,4 +7,6 @@ SCALING, SHADE, NUMBER, DISTRIBUTION, PARTS = "scaling", "shade", "number", "dis
 SALIENCE = Switch(
     "salience", "Visual salience", strength_help="At 1 it sways a close decision, and at 5 most decisions."
 )
-NOISE = Switch("noise", "Decision noise", strength_help="At 1 each option is chosen as often as it seems right.")
+NOISE = Switch(
+    "noise", "Decision noise", strength_help="At 1 each option is chosen as often as it seems right.", is_random=True
+)

@@ -48,8 +48,9 @@ def _two_by_two() -> Iterator[Rule]:
     for direction, first, last in ((ROWS, "AB", "C?"), (COLUMNS, "AC", "B?")):
         along = f"along {direction}"
         yield _rule(f"stays the same {along}", SAME, [first, last], 2, direction)
-        yield _rule(f"changes in the same way {along}", SAME_CHANGE, [first + last], 2, direction)
-        yield _rule(f"turns or moves in the same way {along}", MOVED_ALIKE, [first + last], 2, direction, ROTATION)
+        # These two have only one group in which to earn their odds, so they start with more.
+        yield _rule(f"changes in the same way {along}", SAME_CHANGE, [first + last], 1, direction)
+        yield _rule(f"turns or moves in the same way {along}", MOVED_ALIKE, [first + last], 0, direction, ROTATION)
 
 
 def _three_by_three() -> Iterator[Rule]:

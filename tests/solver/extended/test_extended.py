@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from core.drawing import draw_booklet
 from core.errors import UserError
 from solver.extended.ablation import EXTENDED
+from solver.sweep import SolvedItem, Sweep
 from tests.solver.pictures import SIDE, item_of, picture
 
 ALL = EXTENDED.switched_on()
@@ -82,8 +83,12 @@ def test_without_the_whole_matrix_it_cannot_fetch_a_figure_from_a_far_cell():
     assert answer(item, without("whole")).similarities[0] < 0.5
 
 
+def test_a_two_by_two_mirror_is_carried_over_to_another_figure():
+    assert answer(item_of("f F t", "T t f F o")).choice == 1
+
+
 def test_elimination_finds_a_change_that_only_an_option_can_confirm():
-    item = item_of("f F t", "T t f F o")
+    item = item_of("f t F", "T t f F o")
 
     assert answer(item).choice == 1
     assert answer(item, without("elimination")).similarities[0] < answer(item).similarities[0] - 0.1
@@ -155,6 +160,15 @@ def test_the_standard_sweep_has_no_copies(sizes, count):
     names = [EXTENDED.respondent(one) for one in EXTENDED.configurations(EXTENDED.plan(sizes, "table2"))]
 
     assert len(set(names)) == len(names) == count
+
+
+def test_what_a_mechanism_adds_is_measured_without_noise():
+    plan = EXTENDED.plan([3], "table2")
+    choices = [1 if "elimination" in on and "noise=1" not in on else 2 for on in plan[3]]
+    sweep = Sweep(EXTENDED, plan, [SolvedItem("x", "", 3, 1, choices, [False] * len(choices))])
+    effects = {effect.switch.name: (effect.pairs, effect.score) for effect in sweep.effects({})}
+
+    assert (effects["elimination"], effects["salience"], effects["noise"]) == ((32, 1), (32, 0), (64, -0.5))
 
 
 @pytest.mark.parametrize("entry", ["salience=-1", "salience=11", "salience=nan", "salience=", "shade=2", "addition"])

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 
@@ -63,4 +64,5 @@ def test_in_the_browser_a_square_of_the_sweep_is_explained_with_its_own_strength
 
     assert "noise=1" in on
     assert page.locator(".notice strong").inner_text() == f"option {expected.choice}"
-    assert f"confidence is {expected.confidence:.0%}" in page.locator(".notice").first.inner_text()
+    shown = re.search(r"confidence is (\d\.\d+)", page.locator(".notice").first.inner_text())
+    assert float(shown[1]) == pytest.approx(expected.confidence, abs=0.001)
