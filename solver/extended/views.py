@@ -11,7 +11,7 @@ from solver.vision.ink import Ink, similarity, spread, subtract
 _MOST_LAYERS = 4
 _SAME_KIND = 0.22
 _SAME_COLOUR = 56
-_UNSHARED = "what the cells do not share"
+_MIDDLE = np.hypot(*(np.indices((SIDE, SIDE)) - (SIDE - 1) / 2)) < SIDE / 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,17 +21,18 @@ class View:
     """The cells, then the options."""
     is_whole: bool = False
     has_figures: bool = True
-    """False if it holds only leftover ink, which has no shape or size worth measuring."""
+    """False if it holds only fragments, which have no shape or size worth measuring."""
 
 
 def find_views(pictures: Sequence[Ink], known: int) -> list[View]:
     """The whole picture, then each view that shows something new of the first `known` pictures, the cells."""
     whole = [Figure(picture) for picture in pictures]
     views = [View("the whole figure", whole, is_whole=True)]
-    for name, seen in _selections(whole, known):
-        is_shown = sum(picture.any() for picture in seen[:known]) >= known / 2
-        if is_shown and not any(_repeats(view, seen[:known]) for view in views):
-            views.append(View(name, [Figure(picture) for picture in seen], has_figures=name != _UNSHARED))
+    for selections, has_figures in ((_parts(whole, known), True), (_regions(pictures, known), False)):
+        for name, seen in selections:
+            is_shown = sum(picture.any() for picture in seen[:known]) >= known / 2
+            if is_shown and not any(_repeats(view, seen[:known]) for view in views):
+                views.append(View(name, [Figure(picture) for picture in seen], has_figures=has_figures))
     return views
 
 
@@ -39,10 +40,16 @@ def _repeats(view: View, cells: Sequence[Ink]) -> bool:
     return all(similarity(figure.picture, cell) > 0.75 for figure, cell in zip(view.figures, cells, strict=False))
 
 
-def _selections(figures: list[Figure], known: int) -> Iterator[tuple[str, list[Ink]]]:
+def _regions(pictures: Sequence[Ink], known: int) -> Iterator[tuple[str, list[Ink]]]:
+    """These cut through figures, and so can tell apart some that touch or cross."""
+    shared = spread(np.min(pictures[:known], axis=0))
+    yield "what the cells do not share", [subtract(picture, shared) for picture in pictures]
+    yield "the middle", [picture * _MIDDLE for picture in pictures]
+    yield "the surround", [picture * ~_MIDDLE for picture in pictures]
+
+
+def _parts(figures: list[Figure], known: int) -> Iterator[tuple[str, list[Ink]]]:
     yield "the inner figure", [figure.inside for figure in figures]
-    shared = spread(np.min([figure.picture for figure in figures[:known]], axis=0))
-    yield _UNSHARED, [subtract(figure.picture, shared) for figure in figures]
     yield from _colours(figures, known)
     if max(figure.count for figure in figures[:known]) > 1:
         yield "the largest parts", [figure.only(figure.leaders) for figure in figures]
