@@ -57,7 +57,7 @@ def commands(server: Server, folder: Path, people: bytes) -> Timings:
     files = {
         "codes.csv": "codes/final.csv",
         "ratings.csv": "codes/kind1-initial.csv",
-        "booklet.zip": "booklet/export.zip",
+        "booklet.zip": "booklet/booklet.zip",
     }
     for name, path in files.items():
         (folder / name).write_bytes(page(server, "owner", path))

@@ -1,8 +1,9 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from distracter_lab import api, views
+from raters.booklets import urls as booklet_urls
+from raters.studies import urls as study_urls
 from raters.studies.api import Studies
-from raters.studies.urls import site_patterns
 
 study_pages: list[URLPattern | URLResolver] = [
     path("", views.study, name="study"),
@@ -29,7 +30,8 @@ urlpatterns = [
     path("", views.studies, name="studies"),
     path("healthz", views.health, name="health"),
     path("demo/", views.start_demo, name="start-demo"),
-    *site_patterns,
+    *study_urls.site_patterns,
+    *booklet_urls.site_patterns,
     path("studies/<int:study_id>/", include(study_pages)),
     path("api/", views.api_reference, name="api-reference"),
     path("api/schema/", api.Schema.as_view(), name="api-schema"),

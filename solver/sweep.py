@@ -88,7 +88,7 @@ class Sweep:
         """The rows of a long table with the `RESPONSE_COLUMNS`."""
         for respondent, choices in zip(self.respondents, self.choices, strict=True):
             for item, choice in zip(self.items, choices.tolist(), strict=True):
-                yield respondent, group, item.name, choice, choice == item.key
+                yield respondent, group, item.name, choice, choice == item.key if item.key else None
 
     def table(self, group: str, *, with_confidence: bool) -> tuple[Sequence[str], Iterator[tuple[object, ...]]]:
         """The columns and rows of the responses, with a last column of confidences if the model has them."""

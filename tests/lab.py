@@ -20,12 +20,12 @@ from raters.coding import negotiation, passes
 from raters.coding.history import new_revision
 from raters.coding.imports import import_codes
 from raters.coding.layers import load_units
-from raters.coding.models import Suggestion
 from raters.jobs.attempts import claim, perform
 from raters.jobs.models import Job, State
 from raters.studies.models import Membership, Role, Study, User
 from raters.studies.services import create_study, join
 from solver.services import start_run
+from solver.suggesting import start_coder
 
 
 @cache
@@ -157,18 +157,14 @@ def next_code(kind, code):
 
 
 def add_results(lab):
-    """A model run, participants, an upload that is waiting and the model coder's suggestions."""
+    """A model run, the model coder's suggestions, participants, and an upload that is waiting."""
     study, user = lab.study, lab.owner.user
     start_run(study=study, by=user, grid="")
+    start_coder(study=study, by=user)
     run_jobs()
     people = simulate_participants(drawn(), np.random.default_rng(0)).only(range(40, 70))
     publish_respondents(study=study, by=user, name="people.csv", respondents=people, items=item_keys(study))
     responses = ContentFile(b"id,A1,B1,C1,D1,E1\nx,1,2,3,4,5\ny,2,2,1,1,6\n", "more.csv")
     lab.client(lab.owner).post(lab.url("participants/"), {"files": responses})
     assert study.response_uploads.count() == 1
-    Suggestion.objects.bulk_create(
-        Suggestion(option=option, kind=kind, criterion=CODES[kind][0], confidence=0.5, evidence="Test evidence")
-        for option in options_of(study)
-        for kind in Kind
-    )
     return lab

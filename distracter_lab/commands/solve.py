@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> None:
     on = model.switched_on(args.mechanisms)
     solved = [
         SolvedItem.of(item, model.solve(item, model.plan([item.size], args.grid, on)[item.size]))
-        for item in every_item(args.booklet)
+        for item in every_item(args.booklet, may_lack_key=True)
     ]
     sweep = Sweep(model, model.plan((item.size for item in solved), args.grid, on), solved)
     if args.confidence and sweep.confidences is None:

@@ -18,6 +18,7 @@ from raters.jobs.services import enqueue
 from raters.studies.models import Phase, Role, Study, User
 from raters.studies.services import create_study, record
 from solver.services import start_run
+from solver.suggesting import start_coder
 
 TASK = f"{__name__}.build"
 
@@ -76,6 +77,7 @@ def build(attempt: Attempt) -> None:
     with attempt.finishing():
         _code(study, user, demo, truths_of(study, drawn), rng)
         start_run(study=study, by=user)
+        start_coder(study=study, by=user)
 
 
 def _code(study: Study, user: User, demo: Demo, truths: list[Truth], rng: np.random.Generator) -> None:

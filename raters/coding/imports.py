@@ -8,7 +8,7 @@ from django.db import transaction
 
 from core.booklet import MAX_ITEMS, set_of
 from core.codebook import Kind
-from core.codes import REQUIRED, OptionCodes, read_codes
+from core.codes import REQUIRED, OptionCodes, is_model_labelled, read_codes
 from core.errors import UserError
 from core.names import fold, listing
 from core.tables import read_table
@@ -31,6 +31,11 @@ def import_codes_file(*, study: Study, file: "File[bytes]", by: User) -> None:
 def import_codes(*, study: Study, codes: Sequence[OptionCodes], source: str, by: User) -> None:
     """Make these the final codes. Without a booklet, the items come from the table. Gaps go to adjudication."""
     require_booklet_at_rest(study)
+    if is_model_labelled(codes):
+        raise UserError(
+            f"{source} is model-labelled, so it cannot be a study's final coding. "
+            "For a provisional report, run the model coder, under Model."
+        )
     if not has_pictures(study):
         publish_items(study=study, drafts=_drafts(codes, source), by=by, source=source)
     options = {(fold(option.item.name), option.number): option for option in options_of(study).select_related("item")}

@@ -20,7 +20,8 @@ QUERIES = {"pictures/": "?item=1&item=2&item=3&item=4&item=5", "agreement/": "?b
 
 def fetch_everything(client, values):
     seen = {}
-    for url in (url for route in routes() for url in urls(route, values)):
+    # The demo booklet is the same for everyone, and slow to draw.
+    for url in (url for route in routes() if route != "demo-booklet.pdf" for url in urls(route, values)):
         for query in {"", *(query for ending, query in QUERIES.items() if url.endswith(ending))}:
             response = client.get(url + query, follow=True)
             body = re.sub(rb'csrfmiddlewaretoken" value="\w+"', b"", response.getvalue())

@@ -18,6 +18,7 @@ PUBLIC = {"healthz", "sign-in/", "sign-out/", "link/<slug:secret>/"}
 SIGNED_IN = {
     "",
     "demo/",
+    "demo-booklet.pdf",
     "account/",
     "account/tokens/<int:token_id>/revoke/",
     "people/",
@@ -40,6 +41,15 @@ PAGES = {
     "log/": (MEMBERS, None),
     "jobs/<int:job_id>/cancel/": (None, OWNER),
     "booklet/": (MEMBERS, OWNER),
+    "booklet/key/": (OWNER, OWNER),
+    "booklet/booklet.zip": (OWNER, None),
+    "booklet/booklet.pdf": (OWNER, None),
+    "booklet/pass-<int:kind>.pdf": (OWNER, None),
+    "booklet/review/": (OWNER, OWNER),
+    "booklet/review/matches/": (OWNER, None),
+    "booklet/review/<int:number>/": (OWNER, OWNER),
+    "booklet/review/<int:number>/<int:part>.jpg": (OWNER, None),
+    "booklet/items/<int:number>/": (OWNER, OWNER),
     "pictures/<slug:digest>.png": (MEMBERS, None),
     "codebook/": (MEMBERS, None),
     "codebook/<int:code>/": (CHAIR | RATER, CHAIR | RATER),
@@ -78,6 +88,10 @@ PAGES = {
     "model/runs/<int:run_id>/cancel/": (None, OWNER),
     "model/runs/<int:run_id>/repeat/": (None, OWNER),
     "model/runs/<int:run_id>/remove/": (None, OWNER),
+    "model/coder/": (MEMBERS, OWNER),
+    "model/coder/items/<int:number>/": (UNCODING, None),
+    "model/fit/": (MEMBERS, None),
+    "model/fit.csv": (UNCODING, None),
     "model/seen/": (UNCODING, None),
     "model/<slug:model>/items/<int:number>/": (UNCODING, None),
 }
@@ -108,6 +122,12 @@ API = {
     "respondents/<int:respondent_id>/": (None, OWNER),
     "report/": (UNCODING, None),
     "report/files/<slug:name>.<slug:extension>": (UNCODING, None),
+    "items/": (OWNER, None),
+    "booklet/": (OWNER, OWNER),
+    "booklet/keys/": (None, OWNER),
+    "suggestions/": (UNCODING, OWNER),
+    "suggestions/review/": (UNCODING, None),
+    "model-fit/": (UNCODING, None),
     "runs/": (MEMBERS, OWNER),
     "runs/<int:run_id>/": (MEMBERS, OWNER),
     "runs/<int:run_id>/cancel/": (None, OWNER),
@@ -123,6 +143,7 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 def status(client, method, url):
     with transaction.atomic():
         answer = client.generic(method, url, "x=1", "application/x-www-form-urlencoded")
+        answer.getvalue()  # reading a streamed file closes it
         transaction.set_rollback(True)
     return answer.status_code
 

@@ -31,10 +31,11 @@ def candidates(lab):
         "item": [1, 3],
         "number": [1, 3],
         "label": ["a", "b"],
+        "part": [0],
         "code": [1, 11],
         "digest": list(lab.study.pictures.order_by("pk").values_list("digest", flat=True)) or ["none"],
         "name": list(EXPORTS),
-        "name.extension": ["proportions.csv", "respondents.csv", "report.html", "bundle.zip"],
+        "file": ["proportions.csv", "respondents.csv", "report.html", "bundle.zip"],
         "section": list(SECTIONS),
         "model": list(MODELS),
         "secret": ["unknown"],
@@ -51,6 +52,7 @@ def candidates(lab):
 
 
 def urls(route, values):
-    parts = re.split(r"(<[^/]+>)", route)
-    choices = [values[".".join(PARAMETER.findall(part))] if part.startswith("<") else [part] for part in parts]
+    # A file's name and extension go together, so they are one parameter here.
+    parts = PARAMETER.split(route.replace("<slug:name>.<slug:extension>", "<file>"))
+    choices = [values[part] if place % 2 else [part] for place, part in enumerate(parts)]
     return ["/" + "".join(map(str, chosen)) for chosen in product(*choices)]

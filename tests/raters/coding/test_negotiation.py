@@ -191,6 +191,11 @@ def test_a_published_coding_of_error_types_imports_and_its_gaps_go_to_the_adjudi
     assert (lab.study.phase, left(lab)) == (Phase.ADJUDICATION, [("Q1", 1)])
 
 
+def test_the_model_coders_table_cannot_pass_for_a_final_coding(lab):
+    with pytest.raises(UserError, match="is model-labelled"):
+        import_text(lab, "item,option,correct,kind1,kind2,source\nQ1,1,1,1,,model-labelled\nQ1,2,0,2,,\n")
+
+
 def test_codes_for_another_booklet_are_refused_whole(lab):
     with pytest.raises(UserError, match="rows that the booklet lacks: Q1 option 1 and Q1 option 2"):
         import_text(lab.with_booklet(), "item,option,correct,kind1,kind2\nQ1,1,1,1,\nQ1,2,0,2,\n")
