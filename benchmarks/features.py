@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import checked, import_responses, milliseconds, page, serving, sweep
+from benchmarks.harness import checked, import_responses, milliseconds, page, run_job, serving, sweep
 from benchmarks.seed import responses_file
 from tests.server import COMMAND, Server
 
@@ -28,6 +28,7 @@ REQUESTS = {
             ["codes/", "agreement/1/", "codes/all-layers.csv"],
         ),
         ("owner", ["model/", "model/runs/1/", "model/seen/", "model/asti/items/30/"], ["runs/1/result/"]),
+        ("owner", ["model/extended/items/30/", "model/coder/", "model/coder/items/30/", "model/fit/"], ["model-fit/"]),
         (
             "owner",
             [
@@ -54,22 +55,29 @@ def commands(server: Server, folder: Path, people: bytes) -> Timings:
     def run(*arguments: object) -> None:
         subprocess.run([*COMMAND, *map(str, arguments)], env=server.environment, check=True, capture_output=True)
 
+    def download(name: str, path: str) -> None:
+        (folder / name).write_bytes(page(server, "owner", path))
+
     files = {
         "codes.csv": "codes/final.csv",
         "ratings.csv": "codes/kind1-initial.csv",
         "booklet.zip": "booklet/booklet.zip",
+        "booklet.pdf": "booklet/booklet.pdf",
     }
     for name, path in files.items():
-        (folder / name).write_bytes(page(server, "owner", path))
+        yield f"download {path}", milliseconds(partial(download, name, path))
     (folder / "people.csv").write_bytes(people)
     report = ("--codes", folder / "codes.csv", "--responses", folder / "people.csv", "--out", folder / "report")
     for name, arguments in {
         "agreement": [folder / "ratings.csv"],
         "solve": [folder / "booklet.zip", "--grid", "table2"],
+        "solve --model extended": [folder / "booklet.zip", "--grid", "table2"],
+        "suggest": [folder / "booklet.zip"],
+        "cut": [folder / "booklet.pdf", "--out", folder / "cut"],
         "report": report,
         "backup": [folder / "backup"],
     }.items():
-        yield f"command {name}", milliseconds(partial(run, name, *arguments))
+        yield f"command {name}", milliseconds(partial(run, *name.split(), *arguments))
     server.stop()
     yield "command restore", milliseconds(partial(run, "restore", folder / "backup", "--replace"))
     yield "restart, to the first page", milliseconds(lambda: (server.start(), page(server, "owner", "")))
@@ -81,6 +89,8 @@ def study(scale: int) -> Timings:
             yield from requests(server, stage)
     with serving("final", scale) as server, tempfile.TemporaryDirectory() as folder:
         yield "job: the ASTI sweep", milliseconds(partial(sweep, server))
+        yield "job: the extended model's sweep", milliseconds(partial(sweep, server, model="extended"))
+        yield "job: the model coder", milliseconds(partial(run_job, server, "suggestions/", {}))
         yield from requests(server, "final")
         people = responses_file(server.seeded["items"], 360 * scale)
         yield "API import of responses", milliseconds(partial(import_responses, server, people))

@@ -49,10 +49,14 @@ def import_responses(server: Server, content: bytes) -> None:
     checked(server.api("owner", f"response-uploads/{waiting['id']}/confirm/", {}))
 
 
-def sweep(server: Server, **settings: str) -> None:
-    job = server.finished(checked(server.api("owner", "runs/", {"grid": "table2", **settings}))["job"])
+def run_job(server: Server, path: str, body: dict[str, str]) -> None:
+    job = server.finished(checked(server.api("owner", path, body))["job"])
     if job["state"] != "done":
         raise RuntimeError(job["error"])
+
+
+def sweep(server: Server, model: str = "asti") -> None:
+    run_job(server, "runs/", {"model": model, "grid": "table2"})
 
 
 def milliseconds(action: Callable[[], object], repeats: int = 1) -> float:

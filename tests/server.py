@@ -127,7 +127,7 @@ class Server:
         )
 
     def finished(self, job):
-        return wait_for(lambda: not (found := self.api("owner", f"jobs/{job}/")[1])["is_active"] and found, 120)
+        return wait_for(lambda: not (found := self.api("owner", f"jobs/{job}/")[1])["is_active"] and found, 300)
 
 
 def descendants(pid):

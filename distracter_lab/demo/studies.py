@@ -10,6 +10,7 @@ from analysis.services import publish_respondents
 from core.drawing import draw_booklet
 from distracter_lab.demo.participants import simulate_participants
 from distracter_lab.demo.raters import Truth, simulate_passes, simulate_rulings, simulated_member, truths_of
+from raters.booklets.files import DEMO_SEED
 from raters.booklets.services import store_booklet
 from raters.coding.negotiation import close_negotiation, finalise, open_negotiation
 from raters.coding.passes import open_coding
@@ -40,13 +41,13 @@ DEMOS = {
         "Demo: at negotiation",
         "Both blind passes were simulated. You take over from the first rater, and adjudicate.",
         Phase.NEGOTIATION,
-        seed=2013,
+        seed=DEMO_SEED,
     ),
     "finished": Demo(
         "Demo: a finished study",
         "Simulated raters coded a drawn booklet. Simulated participants and the real ASTI model took it.",
         Phase.FINAL,
-        seed=2013,
+        seed=DEMO_SEED,
     ),
 }
 

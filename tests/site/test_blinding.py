@@ -6,8 +6,10 @@ import pytest
 from django.db import transaction
 from django.db.models import F, Value
 from django.db.models.functions import Concat
+from PIL import Image
 
 from analysis.models import Respondent
+from core.images import png_bytes
 from raters.booklets.models import Item, Option, Picture, PictureQuerySet
 from raters.coding.models import Change, Code, Suggestion
 from raters.studies.models import Membership, Study
@@ -45,7 +47,8 @@ def the_matrix(me):
     items = list(Item.objects.all())
     for item, other in zip(items, items[1:] + items[:1], strict=True):
         Item.objects.filter(pk=item.pk).update(cells=other.cells, matrix=other.matrix)
-    assert Picture.objects.exclude(digest__in=Option.objects.values("picture")).update(png=b"changed")
+    other = png_bytes(Image.new("L", (90, 60), 128))
+    assert Picture.objects.exclude(digest__in=Option.objects.values("picture")).update(png=other)
 
 
 def the_booklets_own_order(me):
