@@ -58,7 +58,6 @@ class _Describer:
         self._view, self._figures, self._known = view, view.figures, known
         self._stack = np.array([figure.picture for figure in view.figures])
         self._ink = _coarse(self._stack / np.float32(255))
-        self._counts = np.array([figure.count for figure in view.figures])
 
     def attributes(self) -> Iterator[Attribute]:
         yield self._set("set of marks", [figure.marks for figure in self._figures])
@@ -73,7 +72,7 @@ class _Describer:
         solid = _coarse(np.array([figure.silhouette for figure in self._figures], np.float32))
         yield self._relative("silhouette", solid, 0.06, moves=MAP_MOVES)
         yield self._relative("amount of ink", self._ink.sum(axis=(2, 3)), 0.03, SHADE, is_amount=True)
-        yield self._absolute("number of parts", self._counts, 0.15, NUMBER, is_amount=True)
+        yield self._absolute("number of parts", [one.count for one in self._figures], 0.15, NUMBER, is_amount=True)
         reach = np.array([_reach(figure) for figure in self._figures])
         yield self._absolute("position", reach[:, :2] - reach[:, 2:], 3)
         yield self._absolute("extent", reach[:, :2] + reach[:, 2:], 2, SCALING)
@@ -96,7 +95,7 @@ class _Describer:
     def _of_the_detail(self) -> Iterator[Attribute]:
         figures, stack, ink = self._figures, self._stack, self._ink
         yield self._relative("pattern", self._parts(lambda part: part.pattern), 0.1, SCALING, moves=RING_TURNS)
-        yield self._absolute("ratio of numbers", np.log(np.maximum(self._counts, 0.5)), 0.04, NUMBER)
+        yield self._absolute("ratio of numbers", [np.log(one.count or 0.5) for one in figures], 0.04, NUMBER)
         yield self._absolute("number of marks", [one.strokes for one in figures], 0.2, NUMBER, is_amount=True)
         yield self._absolute("number of spaces", [one.holes for one in figures], 0.3, NUMBER, is_amount=True)
         yield self._absolute("line weight", [np.log(one.thickness) for one in figures], 0.06, SHADE)

@@ -23,7 +23,9 @@ _GAP = 3
 """In pixels. Half the widest gap in a dashed outline."""
 _TOUCHING = np.ones((3, 3), bool)
 _CIRCLE = np.exp(2j * np.pi * np.arange(ANGLES) / ANGLES)
-_SQUARE = _CIRCLE / np.maximum(abs(_CIRCLE.real), abs(_CIRCLE.imag))
+_CIRCLES = np.outer((np.arange(2 * _RINGS) + 0.5) / (2 * _RINGS), _CIRCLE)
+_SQUARES = _CIRCLES / np.maximum(abs(_CIRCLE.real), abs(_CIRCLE.imag))
+_SMOOTHING = ndimage.convolve1d(np.eye(ANGLES, dtype=np.float32), [1 / 8, 1 / 4, 1 / 8], mode="wrap")
 
 
 def marked(picture: Ink) -> Mask:
@@ -60,10 +62,9 @@ def pieces(mask: Mask) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
 
 def polar(plane: NDArray[np.generic], centre: complex, radius: float, *, square: bool = False) -> Floats:
     """A plane sampled on rings about a point, so that rotating it is a roll. Shape: (rings, angles)."""
-    points = centre + radius * np.outer((np.arange(2 * _RINGS) + 0.5) / (2 * _RINGS), _SQUARE if square else _CIRCLE)
+    points = centre + radius * (_SQUARES if square else _CIRCLES)
     fine = ndimage.map_coordinates(plane, [points.imag, points.real], np.float32, order=1, mode="grid-constant")
-    rings = (fine[::2] + fine[1::2]) / 2
-    return np.asarray((2 * rings + np.roll(rings, 1, axis=1) + np.roll(rings, -1, axis=1)) / 4)
+    return np.asarray((fine[::2] + fine[1::2]) @ _SMOOTHING)
 
 
 class Part:
@@ -71,7 +72,7 @@ class Part:
 
     def __init__(self, picture: Ink, mask: Mask) -> None:
         self.mask = mask
-        rows, columns = np.nonzero(mask)
+        rows, columns = np.divmod(np.flatnonzero(mask), SIDE)
         box = np.s_[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
         self._body, self._ink = mask[box], picture[:, box[0], box[1]]
         self._points = columns + 1j * rows
@@ -126,13 +127,18 @@ class Figure:
     def __init__(self, picture: Ink) -> None:
         self.picture = picture
         self.marks = marked(picture)
-        self.silhouette = _closed(self.marks)
-        self._labels, self._order = pieces(self.silhouette)
-        self.count = len(self._order)
 
     @cached_property
-    def main(self) -> Part | None:
-        return Part(self.picture, self._labels == self._order[0]) if self.count else None
+    def silhouette(self) -> Mask:
+        return _closed(self.marks)
+
+    @cached_property
+    def _pieces(self) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        return pieces(self.silhouette)
+
+    @property
+    def count(self) -> int:
+        return len(self._pieces[1])
 
     @cached_property
     def leaders(self) -> list[Part]:
@@ -142,8 +148,8 @@ class Figure:
     @cached_property
     def parts(self) -> list[Part]:
         """Largest first. Past sixteen they are a texture, and the rest are left out."""
-        others = (Part(self.picture, self._labels == label) for label in self._order[1:16])
-        return [self.main, *others] if self.main else []
+        labels, order = self._pieces
+        return [Part(self.picture, labels == label) for label in order[:16]]
 
     @cached_property
     def strokes(self) -> int:
@@ -165,11 +171,11 @@ class Figure:
 
     @cached_property
     def inside(self) -> Ink:
-        """What is drawn within the outlines, clear of them, as its contrast with the main part's fill."""
-        if self.main is None:
+        """What is drawn within the outlines, clear of them, as its contrast with the largest part's fill."""
+        if not self.parts:
             return np.zeros_like(self.picture)
         rim = spread((~np.pad(self.silhouette, 2)).view(np.uint8), 2)[2:-2, 2:-2].view(bool)
-        for ground in (np.zeros_like(self.main.fill), self.main.fill):
+        for ground in (np.zeros_like(self.parts[0].fill), self.parts[0].fill):
             contrast = np.abs(self.picture - ground[:, None, None]).astype(np.uint8) * self.silhouette
             labels = pieces(marked(contrast))[0]
             clear = np.bincount(labels[rim], minlength=labels.max() + 1) == 0
