@@ -36,6 +36,7 @@ from core.matrix_hole import find_hole
 
 _COUNT_COSTS = {2: 0.3, 3: 0.2, 4: 0.03, 5: 0.03, 6: 0, 8: 0}
 _NOT_BLANK = "The last cell does not look blank. If the blank is elsewhere, the models' answers here will mean nothing."
+_NEAT = 0.25
 _BARE = 0.1
 """Frames and rules are better evidence than gaps."""
 
@@ -85,7 +86,12 @@ class Reader:
         frame = grown(panel.exact, -panel.stroke) if panel and panel.stroke < math.inf else None
         found += self._bare_matrices(inside, frame, hole, options)
         if options and (pattern := self._pattern(bounds, hole, options, is_framed=panel is not None)):
-            found = [pattern, *(_charged(block, 0 if pattern.doubts or not block.bare else 0.3) for block in found)]
+            # The gaps of a neat grid can pass for a hole, so only an outlined hole tells against such a grid.
+            stands = [pattern.doubts or not block.bare or (not hole and block.cost < _NEAT) for block in found]
+            found = [
+                pattern,
+                *(_charged(block, 0 if spared else 0.3) for block, spared in zip(found, stands, strict=True)),
+            ]
         return [_charged(block, _left_out(block, pieces, bounds if panel else None)) for block in found]
 
     def _contents(self, box: Rect) -> list[Piece]:

@@ -37,6 +37,14 @@ def test_other_layouts_are_cut_without_their_frames_and_labels(matrix, options, 
     assert is_cut_right(cut(laid_out(true, matrix, options, beside=beside), true)[0], true)
 
 
+@pytest.mark.parametrize("at", [2, 3, 4])
+def test_a_frame_round_a_borderless_matrix_does_not_make_it_a_pattern(at):
+    true = drawn()[at].item
+    page = laid_out(true, "bare", "framed")
+    ImageDraw.Draw(page).rectangle((330, 150, 1060, 880), outline=0, width=5)
+    assert is_cut_right(cut(page, true)[0], true)
+
+
 def test_labels_decide_the_order_and_an_order_that_contradicts_them_is_doubted():
     true = drawn()[2].item
     page = laid_out(true, "framed", "framed", by_columns=True, labels="ABCDEFGH")
