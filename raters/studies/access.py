@@ -1,6 +1,6 @@
 """The door to every page of a study. Outsiders get 404, and members who may not enter are told why."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
@@ -49,18 +49,26 @@ KEY_DOWNLOAD = Gate(
 )
 
 
-def enter(user: User, study_id: int, gates: Iterable[Gate] = ()) -> Membership:
+def enter(user: User, study_id: int) -> Membership:
     member = get_object_or_404(Membership.objects.present().select_related("study"), user=user, study=study_id)
     member.user = user
-    require(member, *gates)
     return member
 
 
-def require(member: Membership, *gates: Gate) -> None:
+def peek(member: Membership, *gates: Gate) -> None:
+    """As `require`, for when no result will be shown."""
     for gate in gates:
         if not gate.admits(member):
             raise PermissionDenied(gate.refusal)
-    # Remembered, because someone who has seen results cannot later rate blind.
+
+
+def require(member: Membership, *gates: Gate) -> None:
+    peek(member, *gates)
+    remember(member, *gates)
+
+
+def remember(member: Membership, *gates: Gate) -> None:
+    """Someone who has been shown results cannot later rate blind."""
     if (RESULTS in gates or SUGGESTIONS in gates) and not member.saw_results:
         member.saw_results = True
         member.save(update_fields=["saw_results"])

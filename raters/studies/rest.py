@@ -11,7 +11,7 @@ from rest_framework.serializers import FileField, Serializer
 from rest_framework.views import exception_handler
 
 from core.errors import UserError
-from raters.studies.access import Gate, enter
+from raters.studies.access import Gate, enter, peek, remember
 from raters.studies.models import Membership, User
 
 
@@ -43,12 +43,20 @@ class StudyRoute(Route):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        method = request.method or ""
-        # A route that forgets to name its gates fails, rather than standing open.
-        gates = () if method not in self.allowed_methods or method == "OPTIONS" else self._gates(method)
-        self.member = enter(self.user, kwargs["study_id"], gates)
+        self.member = enter(self.user, kwargs["study_id"])
+        peek(self.member, *self._gates())
 
-    def _gates(self, method: str) -> tuple[Gate, ...]:
+    def finalize_response(self, request: Request, response: Response, *args: Any, **kwargs: Any) -> Response:
+        is_empty_list = isinstance(data := getattr(response, "data", None), dict) and data.get("count") == 0
+        if response.status_code < 300 and not is_empty_list:
+            remember(self.member, *self._gates())
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def _gates(self) -> tuple[Gate, ...]:
+        """A route that forgets to name its gates fails here, rather than standing open."""
+        method = self.request.method
+        if method not in self.allowed_methods or method == "OPTIONS":
+            return ()
         return self.read_gates if method in ("GET", "HEAD") else self.write_gates
 
 
