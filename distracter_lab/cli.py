@@ -53,7 +53,8 @@ def main(arguments: list[str] | None = None) -> None:
         # The reader (`head`, say) has had enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (UserError, OSError) as error:
-        print(f"distracter-lab: {error}", file=sys.stderr)
+        about_a_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}."
+        print(f"distracter-lab: {about_a_file or error}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -35,6 +35,11 @@ class ExplainErrorsMiddleware(MiddlewareMixin):
             return explain(request, f"One upload can hold {settings.MAX_UPLOAD_BYTES // 2**30} GB at most.", 413)
         return None
 
+    def process_view(self, request: HttpRequest, view: object, args: object, kwargs: dict[str, object]) -> None:
+        # No row has such a number, and SQLite raises an error if asked for one.
+        if any(isinstance(value, int) and value >= 2**63 for value in kwargs.values()):
+            raise Http404
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, UserError):
             return None
@@ -56,6 +61,13 @@ def explain(request: HttpRequest, message: str, status: int) -> HttpResponse:
         return JsonResponse({"detail": message}, status=status)
     # A failing database must not be asked who is signed in.
     return render(request if status < 500 else None, "error.html", {"message": message}, status=status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Django's `handler404`."""
+    if request.path.startswith("/api/"):
+        return explain(request, "There is no such route.", 404)
+    return render(request, "404.html", status=404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -39,4 +39,5 @@ urlpatterns = [
     path("api/studies/<int:study_id>/", include(study_routes)),
 ]
 
+handler404 = "distracter_lab.middleware.not_found"
 handler500 = "distracter_lab.middleware.server_error"

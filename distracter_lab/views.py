@@ -37,9 +37,7 @@ def start_demo(request: SignedInRequest) -> HttpResponse:
 @study_view()
 def study(request: SignedInRequest, member: Membership) -> HttpResponse:
     study = member.study
-    if study.is_demo and (
-        job := study.jobs.filter(task=demos.TASK, state__in=[State.QUEUED, State.RUNNING, State.FAILED]).first()
-    ):
+    if study.is_demo and (job := study.jobs.filter(task=demos.TASK).exclude(state=State.DONE).first()):
         return render(request, "studies/overview.html", {"job": job})
     context = {
         "phases": list(Phase),

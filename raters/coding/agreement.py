@@ -66,7 +66,8 @@ class Comparison:
         self._counts = {layer: Counts.of(self.ratings(layer)) for layer in LAYERS}
 
     def ratings(self, layer: Layer) -> list[list[Hashable | None]]:
-        rows = ([getattr(unit.positions.get(rater.pk), layer, None) for rater in self.raters] for unit in self.units)
+        raters = [rater.pk for rater in self.raters]
+        rows = (unit.comparable(raters, layer) for unit in self.units)
         return [[None if code is None else self.category(code) for code in row] for row in rows]
 
     def figure(self, statistic: Statistic, raters: str = "") -> Figure:

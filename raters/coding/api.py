@@ -19,7 +19,7 @@ from raters.coding.imports import import_codes_file
 from raters.coding.layers import load_units
 from raters.coding.views.overview import exported_table
 from raters.coding.views.settling import unit_or_404
-from raters.studies.access import ADJUDICATOR, CHAIR, CODES, OWNER, RATER, require
+from raters.studies.access import ADJUDICATOR, CHAIR, CODES, KEY_DOWNLOAD, OWNER, RATER, require
 from raters.studies.rest import FileSerializer, StudyRoute
 from raters.studies.web import csv_download
 
@@ -110,7 +110,7 @@ class Codebook(StudyRoute):
 
 
 class Codes(StudyRoute):
-    read_gates, write_gates = (CODES,), (OWNER,)
+    read_gates, write_gates = (CODES, KEY_DOWNLOAD), (OWNER,)
     serializer_class = serializers.Unit
     parser_classes = [MultiPartParser]
 

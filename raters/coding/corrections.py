@@ -83,7 +83,10 @@ def _send_back(item: Item, affected: dict[Kind, list[Option]], what: str, reason
     if study.phase > Phase.NEGOTIATION:
         reopen(study=study, reason=f"item {item} was corrected.", by=by)
     record(study, by, f"{what}: {reason}")
-    record(study, by, f"Item {item} was corrected after the coding had opened.", disclose=True)
+    text = f"Item {item} was corrected after the coding had opened."
+    if study.phase == Phase.CODING:
+        text += " Initial agreement does not compare a code made before that with one made after."
+    record(study, by, text, disclose=True)
     note = "Sent back after a correction to this item."
     for rater in study.members.raters():
         rater.lock()
@@ -96,6 +99,7 @@ def _send_back(item: Item, affected: dict[Kind, list[Option]], what: str, reason
                 code, _ = Code.objects.get_or_create(rater=rater, option=option, kind=kind)
                 code.negotiated, code.rationale, code.revision = None, "", new_revision()
                 code.initial = code.initial if submitted else None
+                code.corrections += submitted
                 code.save()
                 change_for_code(study, code, Layer.NEGOTIATED if submitted else Layer.INITIAL, by, note).save()
     for kind, options in affected.items():

@@ -17,13 +17,7 @@ Rows: TypeAlias = tuple[Sequence[str], Iterable[Sequence[object]]]
 
 
 def rater_names(study: Study) -> dict[int, str]:
-    """Names that differ, even where two people share one."""
-    members = list(study.members.select_related("user"))
-    names = [str(member) for member in members]
-    return {
-        member.pk: name if names.count(name) == 1 else f"{name} ({member.user.username})"
-        for member, name in zip(members, names, strict=True)
-    }
+    return {member.pk: str(member) for member in study.members.select_related("user")}
 
 
 def all_layers(study: Study) -> Rows:
@@ -51,7 +45,7 @@ def ratings(kind: Kind, layer: Layer, study: Study) -> Rows:
     raters = [rater.pk for rater in study.members.raters()]
     rows = []
     for unit in coded_units(load_units(study), kind):
-        codes = (getattr(unit.positions.get(rater), layer, None) for rater in raters)
+        codes = unit.comparable(raters, layer)
         rows.append((unit.item, unit.option, *("" if code is None else code_text(code) for code in codes)))
     return ("item", "option", *(names[rater] for rater in raters)), rows
 
@@ -80,6 +74,7 @@ class Export:
     table: Callable[[Study], Rows]
     reveals_key: bool = True
     """Any table with Kind II rows does: the key is the option that has none."""
+    needs_raters: bool = False
 
 
 EXPORTS = {
@@ -87,7 +82,10 @@ EXPORTS = {
     "all-layers": Export("Initial, negotiated and final codes, with notes, rationales and reasons", all_layers),
     **{
         f"kind{kind}-{layer}": Export(
-            f"{kind.label} {layer} codes, a column per rater", partial(ratings, kind, layer), kind is Kind.TWO
+            f"{kind.label} {layer} codes, a column per rater",
+            partial(ratings, kind, layer),
+            reveals_key=kind is Kind.TWO,
+            needs_raters=True,
         )
         for kind in Kind
         for layer in (Layer.INITIAL, Layer.NEGOTIATED)

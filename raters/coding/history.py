@@ -2,6 +2,8 @@
 
 from uuid import uuid4
 
+from django.db.models import Q
+
 from core.codebook import Kind
 from raters.coding.models import Change, Code, Layer, Ruling
 from raters.studies.models import Study, User
@@ -44,8 +46,11 @@ def change_for_ruling(study: Study, ruling: Ruling) -> Change:
 
 
 def drop_rulings(study: Study, options: list[int], kind: Kind, by: User, reason: str) -> None:
-    """Withdraw final codes whose grounds have changed. The history keeps them."""
-    rulings = Ruling.objects.filter(option__in=options, kind=kind)
+    """Withdraw final codes whose grounds have changed. The history keeps them.
+
+    An imported error type stands in for both kinds, so it goes when either does.
+    """
+    rulings = Ruling.objects.filter(Q(kind=kind) | Q(criterion=None), option__in=options)
     for ruling in rulings:
         ruling.criterion, ruling.reason, ruling.author = None, reason, by
         change_for_ruling(study, ruling).save()

@@ -1,6 +1,8 @@
 """Every layer of a study's codes, read together. Callers check `sees_codes` before they show any."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from statistics import multimode
 from typing import NamedTuple
 
 from core.codebook import NONE, ErrorType, Kind
@@ -21,6 +23,7 @@ class Position(NamedTuple):
     note: str
     rationale: str
     revision: str
+    corrections: int
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +44,14 @@ class Unit:
 
     def codes(self, layer: Layer) -> list[int | None]:
         return [getattr(position, layer) for position in self.positions.values()]
+
+    def comparable(self, raters: Iterable[int], layer: Layer) -> list[int | None]:
+        """These raters' codes, without an initial one that was made on another picture or key than the rest."""
+        positions = [self.positions.get(rater) for rater in raters]
+        since = [position.corrections for position in positions if position]
+        if layer is Layer.INITIAL and any(since):
+            positions = [one if one and one.corrections == min(multimode(since)) else None for one in positions]
+        return [getattr(position, layer, None) for position in positions]
 
     @property
     def agreed(self) -> int | None:

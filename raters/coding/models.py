@@ -49,6 +49,7 @@ class Code(models.Model):
     kind = models.PositiveSmallIntegerField(choices=KINDS)
     initial = models.PositiveSmallIntegerField(null=True)
     initial_version = models.PositiveIntegerField(default=1)
+    corrections = models.PositiveSmallIntegerField(default=0, help_text="Of what it rests on, since it was frozen.")
     unsure = models.BooleanField(default=False)
     note = models.TextField(blank=True)
     negotiated = models.PositiveSmallIntegerField(null=True)

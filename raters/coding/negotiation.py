@@ -129,7 +129,7 @@ def adjudicate(*, adjudicator: Membership, unit: Unit, code: int, reason: str) -
         raise UserError("Give a reason.")
     if not unit.open_to_ruling:
         raise UserError("Only a distracter on which the raters still differ needs a ruling.")
-    Ruling.objects.filter(option=unit.option_id, kind=unit.kind).delete()
+    drop_rulings(study, [unit.option_id], unit.kind, adjudicator.user, "Withdrawn for a new ruling.")
     ruling = Ruling.objects.create(
         option_id=unit.option_id,
         kind=unit.kind,

@@ -96,6 +96,9 @@ class Position(Shape):
     note = CharField()
     rationale = CharField()
     revision = CharField()
+    corrections = IntegerField(
+        help_text="How often its picture or key was corrected after the initial code was frozen."
+    )
 
 
 class Unit(Shape):

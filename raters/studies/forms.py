@@ -41,6 +41,14 @@ class NewAccountForm(auth_forms.BaseUserCreationForm):  # type: ignore[type-arg]
         self.fields["password1"].help_text = "At least 10 characters, and not a common password."
         self.fields["password2"].help_text = ""
 
+    def clean_name(self) -> str:
+        name = " ".join(self.cleaned_data["name"].split())
+        if User.objects.filter(name__iexact=name, is_simulated=False).exists():
+            raise forms.ValidationError(
+                "Someone here has this name. Add an initial, so that your codes can be told apart."
+            )
+        return name
+
     def clean_username(self) -> str:
         return str(self.cleaned_data["username"]).casefold()
 

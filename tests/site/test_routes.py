@@ -108,7 +108,7 @@ API = {
     "passes/<kind:kind>/": (RATER, RATER),
     "passes/<kind:kind>/pictures/": (RATER, None),
     "passes/<kind:kind>/submit/": (None, RATER),
-    "codes/": (MEMBERS, OWNER),
+    "codes/": (OWNER, OWNER),
     "codes/<slug:name>.csv": (OWNER, None),
     f"codes/{_UNIT}position/": (None, RATER),
     f"codes/{_UNIT}ruling/": (None, ADJUDICATOR),

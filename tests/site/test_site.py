@@ -37,6 +37,13 @@ def test_pages_are_private_and_allow_no_inline_or_foreign_script(lab):
     assert "default-src 'none'; script-src 'self';" in page["Content-Security-Policy"]
 
 
+def test_what_does_not_exist_is_a_404_in_the_callers_own_format(lab):
+    client = lab.client(lab.owner)
+    assert client.get(f"/studies/{10**30}/").status_code == 404
+    for path in (f"/api/studies/{10**30}/", lab.api("nothing/"), lab.api(f"runs/{10**30}/")):
+        assert (client.get(path).status_code, list(client.get(path).json())) == (404, ["detail"])
+
+
 def test_users_text_stays_text_on_pages_and_in_file_names(lab):
     lab.in_negotiation()
     hostile = '<script>alert("x")</script>\r\n'

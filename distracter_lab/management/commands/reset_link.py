@@ -22,4 +22,6 @@ class Command(BaseCommand):
         if account is None:
             known = listing(people.values_list("username", flat=True), most=30)
             raise UserError(f"There is no account “{username}”. There are: {known}.")
-        self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + reset_path(account=account, by=None))
+        if not settings.PUBLIC_URL:
+            self.stderr.write("Put the app's address, such as http://127.0.0.1:8000, in front of this:")
+        self.stdout.write(settings.PUBLIC_URL + reset_path(account=account, by=None))

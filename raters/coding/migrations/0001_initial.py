@@ -99,6 +99,10 @@ class Migration(migrations.Migration):
                 ("kind", models.PositiveSmallIntegerField(choices=[(1, "Kind I"), (2, "Kind II")])),
                 ("initial", models.PositiveSmallIntegerField(null=True)),
                 ("initial_version", models.PositiveIntegerField(default=1)),
+                (
+                    "corrections",
+                    models.PositiveSmallIntegerField(default=0, help_text="Of what it rests on, since it was frozen."),
+                ),
                 ("unsure", models.BooleanField(default=False)),
                 ("note", models.TextField(blank=True)),
                 ("negotiated", models.PositiveSmallIntegerField(null=True)),

@@ -51,6 +51,7 @@ def agreement(request: SignedInRequest, member: Membership) -> HttpResponse:
         "kind": kind,
         "raters": raters,
         "headlines": {each: Comparison(coded[each], raters).headline() for each in Kind},
+        "to_code_again": sum(None in unit.codes(Layer.NEGOTIATED) and not unit.is_key for unit in units),
         "disclosures": disclosures(study),
     }
     if "breakdown" in request.GET:

@@ -73,9 +73,9 @@ class PictureCorrection(CorrectionForm):
 
 @study_view(OWNER, UNBLINDED)
 def correct(request: SignedInRequest, member: Membership, number: int) -> HttpResponse:
-    item = get_object_or_404(items_of(member.study).exclude(options__picture=""), number=number)
+    item = get_object_or_404(items_of(member.study), number=number)
     shown: dict[str, object] = {"item": item}
-    for kind in (KeyCorrection, PictureCorrection):
+    for kind in (KeyCorrection, PictureCorrection) if item.cells else (KeyCorrection,):
         form = kind(item, request.POST, request.FILES) if request.POST.get("what") == kind.prefix else kind(item)
         if form.is_valid():
             with refusal_on(form):

@@ -48,7 +48,9 @@ def codes(request: SignedInRequest, member: Membership) -> HttpResponse:
             import_codes_file(study=member.study, by=member.user, **form.cleaned_data)
             messages.success(request, "The codes were imported.")
             return redirect(member.study)
-    return render(request, "coding/codes.html", {"form": form, "exports": EXPORTS})
+    rated = member.study.members.raters().exclude(kind2_submitted_at=None).exists()
+    exports = {name: export for name, export in EXPORTS.items() if rated or not export.needs_raters}
+    return render(request, "coding/codes.html", {"form": form, "exports": exports})
 
 
 def exported_table(member: Membership, name: str) -> Rows:

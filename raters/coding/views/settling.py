@@ -135,7 +135,9 @@ def positions(request: SignedInRequest, member: Membership, kind: Kind, item: in
 def queue(request: SignedInRequest, member: Membership) -> HttpResponse:
     units = load_units(member.study)
     ruled = [unit for unit in units if unit.ruling and not unit.ruling.imported]
-    return render(request, "coding/queue.html", {"left": negotiation.left_to_rule(units), "ruled": ruled})
+    imported = [unit for unit in units if unit.ruling and unit.ruling.imported and not unit.is_key]
+    context = {"left": negotiation.left_to_rule(units), "ruled": ruled, "imported": imported}
+    return render(request, "coding/queue.html", context)
 
 
 @study_view(CODES)

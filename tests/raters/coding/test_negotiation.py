@@ -2,7 +2,7 @@ import pytest
 from django.core.files.base import ContentFile
 from PIL import Image
 
-from core.codebook import NONE, ErrorType, Kind
+from core.codebook import NONE, ErrorType, Kind, OverlapRule
 from core.errors import UserError
 from raters.coding import corrections, negotiation
 from raters.coding.agreement import headline_agreement
@@ -170,6 +170,35 @@ def test_a_corrected_picture_is_coded_again_by_a_rater_who_has_not_submitted(lab
     assert list(lab.rater1.codes.filter(initial=None).values_list("option", "kind")) == [(option.pk, 1)]
     assert not lab.rater2.codes.filter(kind=1, initial=None).exists()
     assert list(lab.rater2.codes.filter(kind=1, negotiated=None).values_list("option", "kind")) == [(option.pk, 1)]
+
+
+def test_initial_codes_made_against_different_keys_are_kept_but_not_compared(lab):
+    lab.in_coding()
+    for rater, kind in ((lab.rater1, 1), (lab.rater2, 1), (lab.rater1, 2)):
+        lab.code(rater, kind)
+    item = lab.study.items.get(name="D1")
+    corrections.correct_key(item=item, key=lab.distracter("D1").number, reason="Typo", by=lab.owner.user)
+    lab.code(lab.rater2, 2)
+    negotiation.open_negotiation(study=lab.study, by=lab.owner.user)
+    assert [figures[0].n for figures in initial_agreement(lab)] == [36, 31 - 7]
+    assert lab.rater1.codes.filter(kind=2).exclude(initial=None).count() == 31
+    assert "leave out 7 codes" in lab.client(lab.owner).get(lab.url("agreement/")).text
+
+
+def test_a_ruling_on_an_imported_error_type_replaces_it_in_both_kinds(lab):
+    import_text(lab, "item,option,correct,error_type\nQ1,1,1,\nQ1,2,0,IC\nQ1,3,0,R\n")
+    negotiation.reopen(study=lab.study, reason="A slip", by=lab.owner.user)
+    assert lab.url("adjudication/2/1/b/") in lab.client(lab.adjudicator).get(lab.url("adjudication/")).text
+    negotiation.adjudicate(adjudicator=lab.adjudicator, unit=lab.unit("Q1", 2), code=NONE, reason="Not near")
+    assert left(lab) == [("Q1", 1)]
+    negotiation.adjudicate(adjudicator=lab.adjudicator, unit=lab.unit("Q1", 1), code=4, reason="Blank")
+    assert [one.shares(OverlapRule.IC_FIRST) for one in final_codes(lab.study)] == [{}, {"D": 1}, {"R": 1}]
+
+
+def test_the_key_of_imported_codes_can_be_corrected_without_pictures(lab):
+    import_text(lab, "item,option,correct,error_type\nQ1,1,1,\nQ1,2,0,IC\nQ1,3,0,R\n")
+    lab.client(lab.owner).post(lab.url("booklet/items/1/"), {"what": "key", "key-key": 2, "key-reason": "Typo"})
+    assert (lab.study.phase, left(lab)) == (Phase.ADJUDICATION, [("Q1", 1), ("Q1", 2)] * 2)
 
 
 def import_text(lab, text):

@@ -11,9 +11,11 @@ pytestmark = pytest.mark.django_db
 PASSWORD = "a long enough password"
 
 
-def sign_up(path, username):
+def sign_up(path, username, name=""):
     client = Client()
-    answer = client.post(path, {"name": "Someone", "username": username, "password1": PASSWORD, "password2": PASSWORD})
+    answer = client.post(
+        path, {"name": name or f"Dr {username}", "username": username, "password1": PASSWORD, "password2": PASSWORD}
+    )
     return client, answer
 
 
@@ -52,9 +54,10 @@ def test_an_invitation_expires(lab):
     assert sign_up(path, "late")[1].status_code == 404
 
 
-def test_a_taken_username_leaves_the_link_usable(lab):
+def test_a_taken_name_or_username_leaves_the_link_usable(lab):
     path = accounts.invite(study=lab.study, roles=["viewer"], by=lab.owner.user)
     assert "already exists" in sign_up(path, "OWNER")[1].text
+    assert "Someone here has this name" in sign_up(path, "twin", name="rater1")[1].text
     assert sign_up(path, "another")[1].status_code == 302
 
 

@@ -51,8 +51,9 @@ def test_nobody_joins_as_a_rater_once_codes_are_open(lab):
         set_roles(member=lab.in_negotiation().viewer, roles=["rater"], by=lab.owner.user)
 
 
-def test_someone_who_was_shown_results_cannot_become_a_rater(lab):
-    add_results(lab.in_coding()).client(lab.viewer).get(lab.url("report/"))
+@pytest.mark.parametrize(("door", "path"), [("url", "report/"), ("api", "respondents/")])
+def test_someone_who_was_shown_results_cannot_become_a_rater(lab, door, path):
+    add_results(lab.in_coding()).client(lab.viewer).get(getattr(lab, door)(path))
     with pytest.raises(UserError, match="has been shown this study's results"):
         set_roles(member=lab.viewer, roles=["rater"], by=lab.owner.user)
 
@@ -61,6 +62,8 @@ def test_looking_round_a_study_with_no_results_bars_nobody(lab):
     client = lab.with_booklet().client(lab.owner)
     for path in ("report/", "model/", "participants/", "agreement/"):
         client.get(lab.url(path))
+    for path in ("report/", "respondents/", "respondent-sets/", "suggestions/"):
+        client.get(lab.api(path))
     set_roles(member=lab.owner, roles=["owner", "rater"], by=lab.owner.user)
     assert lab.owner.is_rater
 
