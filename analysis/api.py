@@ -71,6 +71,7 @@ class RespondentSetSerializer(serializers.ModelSerializer[RespondentSet]):
 
 
 class RespondentSerializer(serializers.ModelSerializer[Respondent]):
+    attributes = serializers.DictField(source="all_attributes", child=serializers.CharField())
     responses = serializers.SerializerMethodField()
 
     class Meta:
@@ -162,6 +163,9 @@ class SetRoute(StudyRoute):
 class RespondentList(StudyRoute):
     read_gates = (RESULTS,)
     serializer_class = RespondentSerializer
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        return selectors.with_earlier_rows(super().paginate_queryset(queryset) or [])
 
     @extend_schema(responses=RespondentSerializer(many=True))
     def get(self, request: Request, **_: Any) -> Response:

@@ -12,16 +12,14 @@ from analysis.reading.checks import KEY_CHECKS
 from analysis.reading.columns import USUAL_ATTRIBUTES, is_row_number
 from analysis.reading.decisions import Decision, Decisions
 from analysis.reading.responses import read_responses
-from analysis.reading.values import CORRECT
-from analysis.respondents import RespondentKind, Respondents, answered, right
+from analysis.respondents import NOT_ADMINISTERED, Choices, RespondentKind, Respondents, answered, right
 from analysis.selectors import item_keys, load_respondents, outdated_sets
 from analysis.services import publish_respondents
 from analysis.stats.groups import MEASURES
 from core.errors import UserError
-from core.names import listing
+from core.names import fold, listing
 from core.sheets import MAX_BYTES
 from core.tables import column_key
-from raters.booklets.selectors import booklet_digest
 from raters.jobs.uploads import discard_upload, save_upload, upload_folder
 from raters.studies.models import Membership
 from raters.studies.services import record
@@ -65,11 +63,12 @@ class Preview:
         # Whether choices fit the key would tell a blinded owner about both. Those checks wait for the report.
         self._deferred = {} if member.sees_results else {f"check:{name}": text for name, text in KEY_CHECKS.items()}
         answers = upload.answers | dict.fromkeys(self._deferred, "accept")
-        reading = read_responses(self._files(), self.items, answers)
-        self._decisions, self.error, self.respondents = reading.decisions, reading.error, reading.respondents
         self._stored = load_respondents(member.study, self.items, outdated_sets(member.study))
+        reading = read_responses(self._files(), self.items, answers, self._stored)
+        self._decisions, self.error, self.respondents = reading.decisions, reading.error, reading.respondents
         if self.respondents is not None:
             self.respondents = _beside_stored(self.respondents, self._stored, upload, self._decisions)
+            _note_changed_columns(self.respondents, self._stored, self.columns, self._decisions)
 
     def _files(self) -> Iterator[tuple[str, bytes]]:
         folder = upload_folder(self.upload.folder)
@@ -105,16 +104,21 @@ class Preview:
         return [title for title in self.available_columns if title in self.upload.columns]
 
     @cached_property
-    def scores(self) -> list[int]:
+    def _choices(self) -> Choices | None:
+        """These respondents' choices as they will stand, earlier imports included. None for a blinded member."""
         if self.respondents is None or not self.member.sees_results:
-            return []
-        return list(right(self.respondents.choices, self.items).sum(axis=1).tolist())
+            return None
+        whole = self._stored.joined_by(self.respondents)
+        return whole.choices[list(_places(self.respondents, whole).values())]
+
+    @cached_property
+    def scores(self) -> list[int]:
+        return [] if self._choices is None else list(right(self._choices, self.items).sum(axis=1).tolist())
 
     @property
     def accuracies(self) -> list[ItemAccuracy]:
-        if self.respondents is None or not self.member.sees_results:
+        if (choices := self._choices) is None:
             return []
-        choices = self.respondents.choices
         counts = zip(self.items, answered(choices).sum(axis=0), right(choices, self.items).sum(axis=0), strict=True)
         return [ItemAccuracy(item.name, int(n), hits / n if n else None, 1 / item.options) for item, n, hits in counts]
 
@@ -130,16 +134,15 @@ class Preview:
             if column_key(title) in map(column_key, kept)
         }
         respondents, made = replace(self.respondents, attributes=attributes), None
-        if not _records(respondents) <= _records(self._stored):
+        if _records(self._stored.joined_by(respondents)) != _records(self._stored):
             study, user = self.member.study, self.member.user
-            uses_key = any(k.startswith("value:") and d.outcome == CORRECT for k, d in self._decisions.made.items())
             made = publish_respondents(
                 study=study,
                 by=user,
                 name=str(self.upload),
                 respondents=respondents,
                 items=self.items,
-                booklet=booklet_digest(study) if uses_key else "",
+                keyed=self._decisions.keyed,
                 doubts=self.doubts,
             )
             record(study, user, f"Responses were imported. Respondents: {len(respondents):,}.")
@@ -156,27 +159,51 @@ def _records(respondents: Respondents) -> set[tuple[object, ...]]:
     }
 
 
+def _places(new: Respondents, stored: Respondents) -> dict[int, int]:
+    """For each new row whose respondent is stored, the stored row."""
+    places = {who: row for row, who in enumerate(stored.identities())}
+    return {row: places[who] for row, who in enumerate(new.identities()) if who in places}
+
+
 def _beside_stored(new: Respondents, stored: Respondents, upload: Upload, decisions: Decisions) -> Respondents:
     """Settle who among the new respondents is in the study already, so that nobody is counted twice."""
     new = _renumbered_like(new, stored)
-    places = {who: row for row, who in enumerate(stored.identities())}
-    known = {row: places[who] for row, who in enumerate(new.identities()) if who in places}
-    if not known:
+    if not (known := _places(new, stored)):
         return new
-    changed = [new.ids[row] for row, old in known.items() if not np.array_equal(new.choices[row], stored.choices[old])]
+    ours, theirs = new.choices[list(known)], stored.choices[list(known.values())]
+    given, had = ours != NOT_ADMINISTERED, theirs != NOT_ADMINISTERED
+    # A row's number is no proof that other items were answered by the same person.
+    numbered = np.array([[is_row_number(new.ids[row])] for row in known])
+    clashes = given & (had | numbered) & (ours != theirs)
+    changed = [new.ids[row] for row, clash in zip(known, clashes.any(axis=1), strict=True) if clash]
     decision = Decision(
         "existing",
         "IDs that are in the study already are",
-        {"replace": "The same people: use these responses", "separate": "Different people: keep both"},
+        {"replace": "The same people: merge, preferring these responses", "separate": "Different people: keep both"},
         None if changed else "replace",
         f"The study already has other responses under the ID {listing(changed)}." if changed else "",
     )
-    if decisions.decide(decision) == "separate":
+    outcome = decisions.decide(decision) if given.any() else "replace"
+    if outcome == "separate":
         return replace(
             new, ids=[f"{name} (import {upload.pk})" if row in known else name for row, name in enumerate(new.ids)]
         )
-    decisions.note(f"Already in the study, and not counted twice: {len(known):,} of these {len(new):,} respondents.")
+    if outcome:
+        decisions.note(
+            f"Already in the study, and not counted twice: {len(known):,} of these {len(new):,} respondents. "
+            f"Their rows are merged. Responses added: {(given & ~had).sum():,}; replaced: {(clashes & had).sum():,}. "
+            "They keep every stored response and column that these files do not give."
+        )
     return new
+
+
+def _note_changed_columns(new: Respondents, stored: Respondents, titles: list[str], decisions: Decisions) -> None:
+    known = _places(new, stored)
+    for title in titles:
+        ours, theirs = new.attributes[title], stored.attribute(title) or [""] * len(stored)
+        pairs = ((new.ids[row], ours[row], theirs[old]) for row, old in known.items())
+        if changed := [name for name, now, before in pairs if now and before and fold(now) != fold(before)]:
+            decisions.note(f"These files give another {title} for {listing(changed)}, which replaces the stored one.")
 
 
 def _renumbered_like(new: Respondents, stored: Respondents) -> Respondents:

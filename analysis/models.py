@@ -1,10 +1,11 @@
+from collections.abc import Sequence
 from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from analysis.respondents import NO_CHOICE, RespondentKind
+from analysis.respondents import NO_CHOICE, NOT_ADMINISTERED, RespondentKind, attribute_columns
 from raters.studies.models import Study, User
 
 MAX_ID_LENGTH = 300
@@ -23,6 +24,7 @@ class RespondentSet(models.Model):
     source = models.CharField(max_length=200, blank=True, help_text="A set replaces any other of the same source.")
     items = models.JSONField(help_text="Name and number of options of each item, in the order of the packed choices.")
     booklet = models.CharField(max_length=64, blank=True, help_text="The digest of the booklet that it depends on.")
+    relied_keys = models.JSONField(default=dict, help_text="By item, the keys that stand for a code for “right”.")
     staleness_check = models.CharField(
         max_length=200, blank=True, help_text="The dotted name of a function that says if this set is out of date."
     )
@@ -44,7 +46,7 @@ class RespondentSet(models.Model):
 
 class RespondentQuerySet(models.QuerySet["Respondent"]):
     def current(self, study: Study) -> Self:
-        """A later set's row for the same respondent hides the earlier one, so removing that set undoes it wholly."""
+        """Each respondent's latest row. Rows are merged only when read, so removing any set undoes it wholly."""
         later = Respondent.objects.filter(
             identity=OuterRef("identity"), set__gt=OuterRef("set"), set__is_published=True
         )
@@ -62,19 +64,34 @@ class Respondent(models.Model):
     choices = models.BinaryField(help_text="A byte for each of the set's items: see analysis.respondents.")
 
     objects = RespondentQuerySet.as_manager()
+    earlier: Sequence["Respondent"] = ()
+    """The same respondent's rows in earlier sets. Set by `selectors.with_earlier_rows`."""
 
     class Meta:
         ordering = ["set_id", "id"]
         constraints = [models.UniqueConstraint(fields=["identity", "set"], name="once_in_a_set")]
 
     @property
+    def rows(self) -> list["Respondent"]:
+        return [*self.earlier, self]
+
+    @property
     def responses(self) -> dict[str, str]:
-        pairs = zip(self.set.items, bytes(self.choices), strict=True)
-        return {name: NO_CHOICE.get(choice, str(choice)) for (name, _), choice in pairs}
+        choices: dict[str, int] = {}
+        for row in self.rows:
+            for (name, _), choice in zip(row.set.items, bytes(row.choices), strict=True):
+                if choice != NOT_ADMINISTERED or name not in choices:
+                    choices[name] = choice
+        return {name: NO_CHOICE.get(choice, str(choice)) for name, choice in choices.items()}
+
+    @property
+    def all_attributes(self) -> dict[str, str]:
+        columns = attribute_columns((1, {title: [own] for title, own in row.attributes.items()}) for row in self.rows)
+        return {title: next(filter(None, reversed(values)), "") for title, values in columns.items()}
 
     @property
     def details(self) -> str:
-        return ", ".join(f"{title}: {value}" for title, value in self.attributes.items() if value)
+        return ", ".join(f"{title}: {value}" for title, value in self.all_attributes.items() if value)
 
 
 class Upload(models.Model):

@@ -43,8 +43,8 @@ class Inputs:
         self.coding = Coding(
             [replace(option, set=sets[option.item]) if option.item in sets else option for option in codes]
         )
-        self._outdated = outdated_sets(self.study)
-        self.respondents = load_respondents(self.study, items, self._outdated)
+        self.outdated = outdated_sets(self.study)
+        self.respondents = load_respondents(self.study, items, self.outdated)
 
     @cached_property
     def raters(self) -> list[Membership]:
@@ -54,14 +54,14 @@ class Inputs:
     @cached_property
     def cautions(self) -> list[str]:
         outdated = [
-            f"“{one.name}” is left out: it is out of date, as the booklet or model has changed."
-            for one in self._outdated
+            f"“{one.name}” is left out: it is out of date, as the booklet, its key or the model has changed."
+            for one in self.outdated
         ]
         return outdated + [
             f"“{one.name}” was imported blind, so nobody has checked this: {doubt}"
             for one in self.study.respondent_sets.published()
             for doubt in one.doubts
-            if one not in self._outdated
+            if one not in self.outdated
         ]
 
     def report(self, settings: Settings, *, with_agreement: bool = True) -> Report:
@@ -69,7 +69,7 @@ class Inputs:
         study, by_raters = self.study, not self.on_suggestions
         if not self.respondents:
             raise UserError(
-                " ".join(["There are no responses to report. Import some, or run the model.", *self.cautions])
+                " ".join([*self.cautions, "There are no responses to report. Import some, or run the model."])
             )
         provenance = Provenance(
             title=f"{study.name}: error report",

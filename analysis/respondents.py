@@ -71,6 +71,27 @@ class Respondents:
             {title: [values[row] for row in rows] for title, values in self.attributes.items()},
         )
 
+    def merged(self) -> "Respondents":
+        """One row for each respondent. A later row adds to the earlier ones, and prevails where both have a value."""
+        identities = self.identities()
+        firsts: dict[tuple[str, str, str], int] = {}
+        for row, who in enumerate(identities):
+            firsts.setdefault(who, row)
+        whole, places = self.only(list(firsts.values())), {who: at for at, who in enumerate(firsts)}
+        for row, who in enumerate(identities):
+            if row != firsts[who]:
+                at = places[who]
+                whole.ids[at] = self.ids[row]
+                np.copyto(whole.choices[at], self.choices[row], where=self.choices[row] != NOT_ADMINISTERED)
+                for title, values in self.attributes.items():
+                    whole.attributes[title][at] = values[row] or whole.attributes[title][at]
+        return whole
+
+    def joined_by(self, later: "Respondents") -> "Respondents":
+        attributes = attribute_columns((len(lot), lot.attributes) for lot in (self, later))
+        choices = np.concatenate([self.choices, later.choices])
+        return Respondents(self.ids + later.ids, self.kinds + later.kinds, choices, attributes).merged()
+
 
 def attribute_columns(parts: Iterable[tuple[int, dict[str, list[str]]]]) -> dict[str, list[str]]:
     """Stack the attributes of several lots of respondents, each given with its size. `Age` and `age` are one."""

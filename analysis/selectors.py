@@ -1,7 +1,8 @@
 """Reading stored respondents. Callers check `sees_results` before they show a choice or a score."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 
@@ -57,23 +58,38 @@ def respondents_for(member: Membership) -> RespondentQuerySet:
     return Respondent.objects.current(member.study) if member.sees_results else participants(member.study)
 
 
+def with_earlier_rows(latest: Iterable[Respondent]) -> list[Respondent]:
+    """A page of respondents, each with what earlier imports gave."""
+    page, earlier = list(latest), defaultdict(list)
+    rows = Respondent.objects.filter(identity__in=[one.identity for one in page], set__is_published=True)
+    for row in rows.exclude(pk__in=[one.pk for one in page]).prefetch_related("set"):
+        earlier[row.identity].append(row)
+    for one in page:
+        one.earlier = earlier[one.identity]
+    return page
+
+
 def outdated_sets(study: Study) -> list[RespondentSet]:
-    """The published sets made for another booklet, or by an older model. Reports leave them out, and say so."""
+    """The published sets made for another booklet or key, or by an older model. Reports leave them out."""
     sets = list(study.respondent_sets.published())
     digest = booklet_digest(study) if any(one.booklet for one in sets) else ""
-    items = {(fold(name), count) for name, count in study.items.values_list("name").annotate(Count("options"))}
+    booklet = list(study.items.values_list("name", "key").annotate(Count("options")))
+    items, keys = {(fold(name), count) for name, _, count in booklet}, {fold(name): key for name, key, _ in booklet}
     return [
         one
         for one in sets
         if one.booklet not in ("", digest)
+        or any(keys.get(fold(name)) != key for name, key in one.relied_keys.items())
         or (one.staleness_check and import_string(one.staleness_check)(one))
         or any((fold(name), count) not in items for name, count in one.items)
     ]
 
 
 def load_respondents(study: Study, items: Sequence[ItemKey], without: Sequence[RespondentSet]) -> Respondents:
-    """The study's respondents, with their choices lined up with `items`."""
-    stored = Respondent.objects.current(study).exclude(set__in=without)
+    """The study's respondents, each merged from all their rows, with their choices lined up with `items`."""
+    stored = Respondent.objects.filter(set__study=study, set__is_published=True).exclude(set__in=without)
+    # A demographics sheet alone makes nobody a respondent.
+    stored = stored.filter(identity__in=stored.exclude(choices=b"").values("identity"))
     rows = list(stored.values_list("set", "name", "kind", "attributes", "choices"))
     sets = study.respondent_sets.in_bulk({row[0] for row in rows})
     places = {fold(item.name): at for at, item in enumerate(items)}
@@ -85,8 +101,9 @@ def load_respondents(study: Study, items: Sequence[ItemKey], without: Sequence[R
         if None in columns:
             raise UserError("The responses changed while they were being read. Try again.")
         block = np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(len(packed), len(columns))
-        choices[start : start + len(block), np.array(columns)] = block
+        choices[start : start + len(block), np.array(columns, dtype=np.intp)] = block
         parts.append((len(block), {title: [own[title] for own in attributes] for title in attributes[0]}))
         start += len(block)
     kinds = {kind.value: kind for kind in RespondentKind}
-    return Respondents([row[1] for row in rows], [kinds[row[2]] for row in rows], choices, attribute_columns(parts))
+    loaded = Respondents([row[1] for row in rows], [kinds[row[2]] for row in rows], choices, attribute_columns(parts))
+    return loaded.merged()

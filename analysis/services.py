@@ -1,7 +1,7 @@
 """Storing and removing respondents, in transactions short enough that nobody else has to wait."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from contextlib import AbstractContextManager
 
 from django.db import connection, transaction
@@ -31,6 +31,7 @@ def publish_respondents(
     items: Sequence[ItemKey],
     source: str = "",
     booklet: str = "",
+    keyed: Container[str] = (),
     staleness_check: str = "",
     doubts: Sequence[str] = (),
     writing: Writing = transaction.atomic,
@@ -39,8 +40,9 @@ def publish_respondents(
     """Store a set of respondents, wholly or not at all. Do not call this inside a transaction.
 
     The set replaces any other of the same `source`. With `booklet`, the `booklet_digest` that the responses were made
-    for, it goes out of date when that changes. A job passes its `attempt.writing`, and ends itself in
-    `on_publishing`, which shares the last transaction, so that it cannot be cancelled once it has published.
+    for, it goes out of date when that changes. It does too when the key of an item named in `keyed` changes. A job
+    passes its `attempt.writing`, and ends itself in `on_publishing`, which shares the last transaction, so that it
+    cannot be cancelled once it has published.
     """
     if max(map(len, respondents.ids)) > MAX_ID_LENGTH:
         raise UserError(f"An ID is longer than {MAX_ID_LENGTH} characters. Check which column holds the IDs.")
@@ -53,6 +55,7 @@ def publish_respondents(
             source=source,
             items=layout,
             booklet=booklet,
+            relied_keys={item.name: item.key for item in items if item.name in keyed},
             staleness_check=staleness_check,
             doubts=list(doubts),
             created_by=by,

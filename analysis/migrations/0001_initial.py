@@ -37,6 +37,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "relied_keys",
+                    models.JSONField(default=dict, help_text="By item, the keys that stand for a code for “right”."),
+                ),
+                (
                     "staleness_check",
                     models.CharField(
                         blank=True,

@@ -49,6 +49,8 @@ class Decisions:
     answers: Mapping[str, str]
     made: dict[str, Decision] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
+    keyed: set[str] = field(default_factory=set)
+    """The items on which a value was read as the right answer, so that what was read depends on their keys."""
 
     def decide(self, decision: Decision) -> str | None:
         """Record a decision and return its outcome. Several files may raise the same one, and share its answer."""

@@ -61,7 +61,9 @@ def _fill_gaps(grid: Grid, choices: Choices, items: Sequence[ItemKey], decisions
     unseen = absent.all(axis=0)
     if unseen.any():
         names = listing(item.name for item, missing in zip(items, unseen, strict=True) if missing)
-        decisions.note(f"There are no responses to {names}: counted as not administered.")
+        decisions.note(
+            f"There are no responses to {names} here. An item that no file gives counts as not administered."
+        )
     gaps = absent & ~unseen
     if gaps.any():
         # The odd missing row is a skipped item. Many are the mark of different forms.

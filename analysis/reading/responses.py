@@ -1,7 +1,9 @@
 """Reading response files, with every assumption recorded and every doubt asked."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from analysis.reading import checks, columns, long
 from analysis.reading.decisions import Decision, Decisions, Unanswered
@@ -10,9 +12,9 @@ from analysis.reading.item_names import ItemNames
 from analysis.reading.people import gather, join_demographics
 from analysis.reading.values import read_choices, token
 from analysis.reading.wide import read_wide
-from analysis.respondents import ItemKey, Respondents, answered
+from analysis.respondents import NOT_ADMINISTERED, ItemKey, RespondentKind, Respondents, answered
 from core.errors import UserError
-from core.names import listing
+from core.names import fold, listing
 from core.tables import Table, read_tables
 
 
@@ -29,18 +31,28 @@ class Reading:
         return self.respondents is not None and not self.decisions.open
 
 
-def read_responses(files: Iterable[tuple[str, bytes]], items: Sequence[ItemKey], answers: Mapping[str, str]) -> Reading:
-    """Read named files as one lot of respondents. `answers` holds the user's answers, by each decision's key."""
+def read_responses(
+    files: Iterable[tuple[str, bytes]],
+    items: Sequence[ItemKey],
+    answers: Mapping[str, str],
+    stored: Respondents | None = None,
+) -> Reading:
+    """Read named files as one lot of respondents. `answers` holds the user's answers, by each decision's key.
+
+    Files with no items are read as demographics of the people among `stored`.
+    """
     decisions = Decisions(answers)
     try:
-        return Reading(decisions, _read(files, items, decisions))
+        return Reading(decisions, _read(files, items, decisions, stored))
     except Unanswered:
         return Reading(decisions, None)
     except UserError as error:
         return Reading(decisions, None, str(error))
 
 
-def _read(files: Iterable[tuple[str, bytes]], items: Sequence[ItemKey], decisions: Decisions) -> Respondents:
+def _read(
+    files: Iterable[tuple[str, bytes]], items: Sequence[ItemKey], decisions: Decisions, stored: Respondents | None
+) -> Respondents:
     names, tokens = ItemNames(items), Numbering(token)
     familiar = [
         *(item.name for item in items),
@@ -56,6 +68,8 @@ def _read(files: Iterable[tuple[str, bytes]], items: Sequence[ItemKey], decision
                 check_count(name, sum(len(part.ids) for part in parts), len(items))
             else:
                 others.append((table, len(tables) > 1))
+    if not parts and others and stored:
+        return _demographics_alone([table for table, _ in others], items, stored, decisions)
     if not parts:
         raise _no_items(others[0][0], items) if others else UserError("There is no file or sheet to read.")
     parts.sort(key=lambda part: part.from_solve)
@@ -75,6 +89,23 @@ def _read(files: Iterable[tuple[str, bytes]], items: Sequence[ItemKey], decision
     checks.check_pattern(respondents, items, grid.files, decisions)
     checks.compare_totals(respondents, items, decisions)
     return respondents
+
+
+def _demographics_alone(
+    tables: list[Table], items: Sequence[ItemKey], stored: Respondents, decisions: Decisions
+) -> Respondents:
+    """The stored people whom these tables describe, with the tables' columns and no choices."""
+    people = stored.only([row for row, kind in enumerate(stored.kinds) if kind is not RespondentKind.MODEL])
+    people = replace(people, choices=np.full_like(people.choices, NOT_ADMINISTERED), attributes={})
+    for table in tables:
+        column = _demographics_id(table, decisions)
+        if column is None or set(map(fold, people.ids)).isdisjoint(map(fold, table.cells(column))):
+            raise _no_items(table, items)
+        people = join_demographics(people, table, column, decisions)
+    described = [row for row, values in enumerate(zip(*people.attributes.values(), strict=True)) if any(values)]
+    if not described:
+        raise _no_items(tables[0], items)
+    return people.only(described)
 
 
 def _chosen_sheets(tables: list[Table], decisions: Decisions) -> list[Table]:

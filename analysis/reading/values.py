@@ -141,14 +141,14 @@ class _Reader:
 
     def _meaning(self, spelling: str, start: int, *, stray: bool) -> NDArray[np.intp] | int:
         """The response that a token stands for, on each item."""
+        used = self.used[spelling] > 0
         if spelling == "0":
             meaning = self.decisions.decide(self._about_zero())
-            return self._response("1" if meaning == FIRST else meaning)
+            return self._response("1" if meaning == FIRST else meaning, used)
         key, label = f"value:{spelling}", "A blank means" if spelling == BLANK else f"The value {spelling} means"
         if is_missing(spelling) or spelling == CORRECT:
             proposal = _WORDS.get(fold(spelling), "omitted")
-            return self._response(self.decisions.decide(Decision(key, label, MEANINGS, proposal)))
-        used = self.used[spelling] > 0
+            return self._response(self.decisions.decide(Decision(key, label, MEANINGS, proposal)), used)
         option = (_position(spelling) or 0) + (1 - start if whole_number(spelling) else 0)
         fits = (option >= 1) & (option <= self.options) & (not stray)
         misfits = used & ~fits
@@ -161,14 +161,16 @@ class _Reader:
         choices = MEANINGS | {str(number): f"Option {number}" for number in range(1, self.options[used].min() + 1)}
         if misfits.any() and (used & fits).any():
             label = f"On items with no such option, the value {spelling} means"
-        response = self._response(self.decisions.decide(Decision(key, label, choices, None, problem, evidence)))
+        meaning = self.decisions.decide(Decision(key, label, choices, None, problem, evidence))
+        response = self._response(meaning, misfits if misfits.any() else used)
         # A 7 on an item with six options is a slip. It stays option 7 on the items that have eight.
         return np.where(fits & misfits.any(), option, response)
 
-    def _response(self, meaning: str | None) -> NDArray[np.intp] | int:
+    def _response(self, meaning: str | None, among: NDArray[np.bool_]) -> NDArray[np.intp] | int:
         if meaning is None:
             return OMITTED
         if meaning == CORRECT:
+            self.decisions.keyed.update(self.items[at].name for at in np.flatnonzero(among).tolist())
             return self.keys
         return _RESPONSES[meaning] if meaning in _RESPONSES else int(meaning)
 

@@ -30,12 +30,14 @@ def responses(request: SignedInRequest, member: Membership) -> HttpResponse:
         require(member, RESULTS)  # a stored column may be a score
     search = request.GET.get("search", "").strip().replace("\0", "")
     people = selectors.respondents_for(member).filter(name__icontains=search).select_related("set").defer("set__items")
+    page = Paginator(people, 25).get_page(request.GET.get("page"))
     context = {
         "has_booklet": study.items.exists(),
         "uploads": study.response_uploads.filter(created_by=member.user),
         "sets": selectors.sets_for(member),
         "outdated": selectors.outdated_sets(study) if member.sees_results else [],
-        "page": Paginator(people, 25).get_page(request.GET.get("page")),
+        "page": page,
+        "respondents": selectors.with_earlier_rows(page),
         "search": search,
     }
     return render(request, "analysis/responses.html", context)

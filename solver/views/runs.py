@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from core.codebook import ErrorType
 from raters.booklets.selectors import booklet_digest, has_pictures, items_of, load_item
 from raters.jobs.services import cancel as cancel_job
-from raters.studies.access import KEY_DOWNLOAD, OWNER, RESULTS, SignedInRequest, require, study_view
+from raters.studies.access import KEY_DOWNLOAD, OWNER, RESULTS, SignedInRequest, peek, require, study_view
 from raters.studies.models import Membership
 from raters.studies.web import csv_download, refusal_on
 from solver import charts, selectors, services
@@ -126,8 +126,9 @@ def remove(request: SignedInRequest, member: Membership, run_id: int) -> HttpRes
     return redirect("solver:runs", member.study_id)
 
 
-@study_view(RESULTS)
+@study_view()
 def seen(request: SignedInRequest, member: Membership) -> HttpResponse:
+    peek(member, RESULTS)  # pictures, and no answers
     page = Paginator(items_of(member.study).exclude(cells=[]), 12).get_page(request.GET.get("page"))
     rows = []
     for stored in page:
