@@ -21,6 +21,7 @@ from core.errors import UserError
 from raters.booklets.selectors import options_of
 from raters.coding.agreement import headline_agreement
 from raters.coding.layers import final_codes, suggested_codes
+from raters.coding.models import Ruling
 from raters.studies.access import KEY_DOWNLOAD, SUGGESTIONS, require
 from raters.studies.models import Membership
 from raters.studies.services import disclosures
@@ -65,7 +66,7 @@ class Inputs:
         ]
 
     def report(self, settings: Settings, *, with_agreement: bool = True) -> Report:
-        """Agreement takes a bootstrap of its own, so a page that does not show it can do without."""
+        """Agreement takes a bootstrap of its own, so a page that does not describe the coding can do without."""
         study, by_raters = self.study, not self.on_suggestions
         if not self.respondents:
             raise UserError(
@@ -77,18 +78,25 @@ class Inputs:
             model_labelled=is_model_labelled(self.coding.codes),
             simulated_raters=any(rater.user.is_simulated for rater in self.raters),
             raters=len(self.raters),
-            agreement=self._agreement() if by_raters and with_agreement else [],
-            disclosures=[*disclosures(study), *self.cautions],
+            disclosures=disclosures(study),
+            cautions=self.cautions,
         )
+        if by_raters and with_agreement:
+            provenance = replace(
+                provenance,
+                agreement=self._agreement(),
+                reworded=sorted(set(study.rewordings.values_list("criterion", flat=True))),
+                adjudicated=Ruling.objects.filter(option__item__study=study, imported=False).count(),
+            )
         analysis = Analysis(self.coding, self.respondents, replace(settings, rule=OverlapRule(study.overlap_rule)))
         return Report(analysis, provenance)
 
     def _agreement(self) -> list[Agreement]:
         return [
-            Agreement(kind.label, stage == "negotiated", share, getattr(kappa, stage).value, kappa.name)
+            Agreement(kind.label, stage == "negotiated", own.value, getattr(kappa, stage).value, kappa.name, own.n)
             for kind, (percent, kappa) in headline_agreement(self.study).items()
             for stage in ("initial", "negotiated")
-            if (share := getattr(percent, stage).value) is not None
+            if (own := getattr(percent, stage)).value is not None
         ]
 
     def with_linked_pictures(self, report: Report) -> Report:

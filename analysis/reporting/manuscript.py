@@ -15,14 +15,15 @@ from analysis.reporting.blocks import (
     percent,
     plural,
 )
-from analysis.reporting.report import Report
+from analysis.reporting.report import Agreement, Report
 from analysis.reporting.results import MODEL_CAVEAT, notices, rule_dependent
 from analysis.respondents import RespondentKind
 from analysis.stats.analysis import Analysis
 from analysis.stats.coding import TYPES
 from analysis.stats.comparison import Result
+from analysis.stats.groups import Group
 from analysis.stats.resampling import PERMUTATIONS
-from core.codebook import OverlapRule
+from core.codebook import Kind, OverlapRule
 from core.names import listing
 
 # Italics are marked with a character that no table's cell can hold, so a group's name cannot switch them on.
@@ -60,6 +61,9 @@ def _coding(report: Report) -> Iterator[str]:
         "classified as repetition, difference, wrong principle or incomplete correlate errors, by the criteria of "
         "Kunda, Soulières, Rozga and Goel (2013)."
     )
+    if reworded := provenance.reworded:
+        criteria = "criterion" if len(reworded) == 1 else "criteria"
+        yield f"We revised the wording or example of {criteria} {listing(map(str, reworded), _ALL)} for this study."
     if provenance.model_labelled:
         yield "The codes were model-labelled, and no rater checked them."
     elif provenance.agreement:
@@ -70,19 +74,24 @@ def _coding(report: Report) -> Iterator[str]:
             True: "After negotiation, consensus was",
         }
         for negotiated, opening in stages.items():
-            figures = [
-                f"{percent(a.percent, 0)} {'for' if negotiated else 'of'} {a.kind} codes"
-                + (f" ({a.kappa_name} = {fraction(a.kappa)})" if a.kappa is not None and not negotiated else "")
-                for a in provenance.agreement
-                if a.negotiated == negotiated
-            ]
+            figures = [_agreement(one) for one in provenance.agreement if one.negotiated == negotiated]
             if figures:
                 yield f"{opening} {listing(figures)}."
+    if provenance.adjudicated:
+        yield f"Adjudication settled {plural(provenance.adjudicated, 'code')}."
     if report.provisional:
         yield "The coding was not final, so these results are provisional."
     if overlaps := coding.overlaps():
         yield f"Distracters that held both kinds of code ({overlaps:,}) {_RULES[report.analysis.settings.rule]}."
     yield from provenance.disclosures
+
+
+def _agreement(figures: Agreement) -> str:
+    if figures.negotiated:
+        return f"{percent(figures.percent, 0)} for {figures.kind} codes"
+    scope = "all options, including the correct answers" if figures.kind == Kind.ONE.label else "the distracters"
+    kappa = "" if figures.kappa is None else f"; {figures.kappa_name} = {fraction(figures.kappa)}"
+    return f"{percent(figures.percent, 0)} of {figures.kind} codes (over {scope}; {SMALL_N} = {figures.n:,}{kappa})"
 
 
 def _method(analysis: Analysis) -> Iterator[str]:
@@ -126,7 +135,8 @@ def _results(report: Report) -> Iterator[str]:
         cells = main.proportions[at * len(TYPES) : (at + 1) * len(TYPES)]
         means = (f"{fraction(c.mean)} ({SD} = {fraction(c.sd)}) for {c.error_type.label.lower()}" for c in cells)
         if cells[0].n:
-            yield f"In {group.name}, the mean proportion of errors was {listing(means)}."
+            yield f"In {group.name} ({SMALL_N} = {cells[0].n:,}), the mean proportion of errors was {listing(means)}."
+        yield from _without_proportions(analysis, group)
     for raw, corrected, pooled in zip(main.permutation, main.permutation_chance, main.chi_square, strict=True):
         names = listing(group.name for group in raw.groups)
         if raw.p_holm is None:
@@ -147,6 +157,15 @@ def _results(report: Report) -> Iterator[str]:
             yield f"In one-way ANOVAs, the groups {opening} in {'; '.join(tests)}."
     if len(main.groups) > 1 and analysis.coding.overlaps():
         yield f"Under the two other overlap rules, the conclusion changed for {rule_dependent(analysis) or 'no test'}."
+
+
+def _without_proportions(analysis: Analysis, group: Group) -> Iterator[str]:
+    none_typed = analysis.main.errors.counts[group.rows].sum(axis=1) == 0
+    untyped = analysis.untyped_errors[group.rows] > 0
+    for reason, rows in (("no errors", none_typed & ~untyped), ("only untyped errors", none_typed & untyped)):
+        if amount := int(rows.sum()):
+            verb = "was" if amount == 1 else "were"
+            yield f"Of the {len(group.rows):,} in {group.name}, {amount:,} made {reason} and {verb} left out."
 
 
 def _equivalence(tests: list[Result], margin: float) -> str:

@@ -19,7 +19,9 @@ class Agreement:
     percent: float
     """From 0 to 1."""
     kappa: float | None
-    kappa_name: str = "Cohen's κ"
+    kappa_name: str
+    n: int
+    """How many options were compared: all of them in Kind I, and the distracters in Kind II."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,13 @@ class Provenance:
     simulated_raters: bool = False
     raters: int = 0
     agreement: list[Agreement] = field(default_factory=list)
+    reworded: list[int] = field(default_factory=list)
+    """The criteria whose wording or example the study changed."""
+    adjudicated: int = 0
     disclosures: list[str] = field(default_factory=list)
-    """Sentences that a reader must see, such as that the owner saw results before the coding was final."""
+    """Sentences on how the coding was done, such as that the owner saw results before it was final."""
+    cautions: list[str] = field(default_factory=list)
+    """What the analyst should put right, such as an import that is out of date. No part of the method."""
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Provenance":

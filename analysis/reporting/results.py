@@ -39,12 +39,14 @@ def notices(report: Report) -> Iterator[Notice]:
     if provenance.model_labelled:
         yield Notice("Provisional: the codes are model-labelled. No rater has checked them.")
     untyped = analysis.coding.untyped(analysis.settings.rule)
-    if untyped or provenance.unfinished:
+    if untyped:
         lost = plural(analysis.untyped_errors[analysis.rows].sum(), "error")
         yield Notice(
             f"Provisional: the coding is not final. With {plural(untyped, 'distracter')} still without a type, "
             f"{lost} could not be typed. Untyped errors are left out of every proportion."
         )
+    elif provenance.unfinished:
+        yield Notice("Provisional: the coding is not final. Every distracter has a type, but codes may still change.")
     if simulated := [mark for mark in report.marks if mark.startswith("simulated")]:
         yield Notice(f"This report uses {listing(simulated)}. It is no evidence about real people.")
     if not analysis.same_items:
@@ -60,7 +62,7 @@ def notices(report: Report) -> Iterator[Notice]:
         )
     if left_out := sum(not exclusion.overruled for exclusion in analysis.exclusions):
         yield Notice(f"Excluded: {plural(left_out, 'respondent')}. “Sample and booklet” gives the reasons.")
-    yield from map(Notice, provenance.disclosures)
+    yield from map(Notice, [*provenance.cautions, *provenance.disclosures])
 
 
 def proportions_chart(report: Report, comparison: Comparison) -> Chart:

@@ -119,11 +119,20 @@ def _in_order(members: Members) -> list[tuple[tuple[str, RespondentKind], list[i
     return sorted(members.items(), key=lambda entry: places[entry[0]])
 
 
+def unknown_groups(groups: list[Group], only: Sequence[str]) -> list[str]:
+    names = {_plain(group.name) for group in groups}
+    return [name for name in only if _plain(name) not in names]
+
+
+def no_such_groups(groups: list[Group], unknown: Sequence[str]) -> str:
+    names = listing((f"“{group.name}”" for group in groups), most=12)
+    return f"There is no group {listing(f'“{name}”' for name in unknown)}. The groups are {names or 'empty'}."
+
+
 def chosen_groups(groups: list[Group], only: Sequence[str]) -> list[Group]:
+    if unknown := unknown_groups(groups, only):
+        raise UserError(no_such_groups(groups, unknown))
     by_name = {_plain(group.name): group for group in groups}
-    if unknown := [f"“{name}”" for name in only if _plain(name) not in by_name]:
-        names = listing((f"“{group.name}”" for group in groups), most=12)
-        raise UserError(f"There is no group {listing(unknown)}. The groups are {names or 'empty'}.")
     groups = [by_name[name] for name in dict.fromkeys(map(_plain, only))] or groups
     if not groups:
         raise UserError("Every respondent is excluded, so there is nothing to report.")

@@ -16,12 +16,12 @@ from analysis import reports
 from analysis.forms import SettingsForm, query_for
 from analysis.models import SavedAnalysis
 from analysis.reporting import breakdowns, html, tidy
-from analysis.reporting.blocks import Block
+from analysis.reporting.blocks import Block, Notice
 from analysis.reporting.downloads import CONTENT_TYPES, FIGURES, downloads
 from analysis.reporting.report import Report
 from analysis.reporting.results import notices
 from analysis.reporting.sections import SECTIONS
-from analysis.stats.groups import MAX_GROUPS, form_groups
+from analysis.stats.groups import MAX_GROUPS, form_groups, no_such_groups, unknown_groups
 from analysis.stats.settings import Settings
 from core.errors import UserError
 from core.names import listing
@@ -59,11 +59,11 @@ def report(request: SignedInRequest, member: Membership, section: str = "results
         inputs = reports.Inputs(member, on_suggestions=form.wants_suggestions)
         if not inputs.respondents:
             return render(request, "analysis/no_responses.html", {"outdated": inputs.outdated})
-        settings = _offer_choices(form, inputs)
+        settings, context["ignored"] = _offer_choices(form, inputs)
         made = inputs.report(settings, with_agreement=section in ("sample", "text"))
         context |= {"query": query_for(settings, on_suggestions=inputs.on_suggestions), "marks": made.marks}
         context |= _saved(request, inputs, context["query"])
-        context |= {"notices": _markup(notices(made)), **_section(request, inputs, made, section)}
+        context |= {"notices": _gathered_notices(made), **_section(request, inputs, made, section)}
     except UserError as error:
         context["error"] = str(error)
     return render(request, "analysis/report.html", context)
@@ -74,17 +74,25 @@ def _markup(blocks: Iterable[Block]) -> SafeString:
     return SafeString(html.fragment(blocks))
 
 
-def _offer_choices(form: SettingsForm, inputs: reports.Inputs) -> Settings:
-    """Fill the tick boxes from the data, and drop ticks on groups that the new grouping no longer makes."""
+def _gathered_notices(made: Report) -> str:
+    """One paragraph, so that the figure stays in view."""
+    text = " ".join(notice.text for notice in notices(made))
+    return _markup([Notice(text)]) if text else ""
+
+
+def _offer_choices(form: SettingsForm, inputs: reports.Inputs) -> tuple[Settings, str]:
+    """Fill the tick boxes from the data. Ticks on groups that this grouping does not make are dropped, with a word."""
     people = inputs.respondents
     settings = form.settings_for(list(people.attributes))
     groups, exclusions = form_groups(people, inputs.coding.items, settings)
     names = [group.name for group in groups]
-    settings = replace(settings, only=[name for name in settings.only if name in names])
+    unknown = unknown_groups(groups, settings.only)
+    settings = replace(settings, only=[name for name in settings.only if name not in unknown])
     form.offer("only", names[: 10 * MAX_GROUPS] if len(names) > 1 else [])
     by_rule = [people.ids[exclusion.row] for exclusion in exclusions if exclusion.by_rule]
     form.offer("keep", list(dict.fromkeys([*settings.keep, *by_rule[:_MOST_OVERRULED]])))
-    return settings
+    compared = "the other chosen groups" if settings.only else "all groups"
+    return settings, f"{no_such_groups(groups, unknown)} This report shows {compared}." if unknown else ""
 
 
 def _saved(request: SignedInRequest, inputs: reports.Inputs, query: str) -> dict[str, Any]:

@@ -24,7 +24,8 @@ from raters.booklets.selectors import booklet_digest
 from raters.coding.models import Ruling, Suggestion
 from raters.jobs.uploads import discard_upload
 from raters.studies.models import Phase, Role, Study
-from tests.analysis.study import CODES, choices, respondents, two_groups, wide
+from raters.studies.services import record
+from tests.analysis.study import CODES, KEYS, choices, respondents, two_groups, wide
 from tests.lab import Lab
 
 PEOPLE = two_groups(email=[f"secret{number}@example.org" for number in range(30)])
@@ -253,11 +254,45 @@ def test_a_report_on_the_model_coders_suggestions_says_so_everywhere(coded):
 
 def test_the_text_for_a_paper_gives_this_studys_agreement(lab):
     publish(lab.finalised(), respondents({"all": choices(6)[:, :5]}))
+    for version in (2, 3):
+        lab.study.rewordings.create(version=version, criterion=4, wording="Other words", author=lab.owner.user)
     text = page(lab, "report/files/methods-and-results.txt").text
     # The raters differ on 2 of 36 options in Kind I, and on 1 of 31 distracters in Kind II.
-    assert re.search(r"2 raters agreed on 94% of Kind I codes \(Cohen’s κ = \.9\d\) and 97% of Kind II codes", text)
+    assert "2 raters agreed on 94% of Kind I codes (over all options, including the correct answers; n = 36; " in text
+    assert re.search(r"Cohen’s κ = \.9\d\) and 97% of Kind II codes \(over the distracters; n = 31; ", text)
+    assert f"Adjudication settled {Ruling.objects.count()} code" in text
+    assert "We revised the wording or example of criterion 4 for" in text
     assert "provisional" not in text
     assert "After negotiation (consensus)" in page(lab, "report/sample/").text
+
+
+def test_the_text_for_a_paper_gives_the_n_of_its_means_and_keeps_notices_out_of_the_method(coded):
+    people = two_groups()
+    people.choices[:2] = KEYS
+    publish(coded, people)
+    publish(coded, respondents({"ASTI": choices(2)}, RespondentKind.MODEL), booklet="another")
+    record(coded.study, coded.owner.user, "Rater 1 saw the key.", disclose=True)
+    above, _, text = page(coded, "report/files/methods-and-results.txt").text.partition("Method\n")
+    assert "In control (n = 13), the mean" in text
+    assert "Of the 15 in control, 2 made no errors and were left out." in text
+    assert "Rater 1 saw the key." in text
+    assert "out of date" in above
+    assert not re.search("out of date|Adjudication|revised", text)
+
+
+def test_a_reopened_study_has_one_notice_that_counts_no_missing_types(coded):
+    publish(coded, two_groups(kind=RespondentKind.SIMULATED))
+    Study.objects.update(phase=Phase.ADJUDICATION)
+    [notice] = re.findall('class="report-notice".*', page(coded, "report/").text)
+    assert "Every distracter has a type" in notice
+    assert "uses simulated participants" in notice
+
+
+def test_the_page_says_when_a_chosen_group_does_not_exist(coded):
+    publish(coded, PEOPLE)
+    text = page(coded, "report/?only=nobody&only=CONTROL").text
+    assert "There is no group “nobody”. The groups are “control” and “clinical”." in text
+    assert "clinical (n =" not in text
 
 
 def test_a_saved_analysis_keeps_its_settings_and_says_what_has_changed(coded):
