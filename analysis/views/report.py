@@ -58,7 +58,8 @@ def report(request: SignedInRequest, member: Membership, section: str = "results
     try:
         inputs = reports.Inputs(member, on_suggestions=form.wants_suggestions)
         if not inputs.respondents:
-            return render(request, "analysis/no_responses.html", {"outdated": inputs.outdated})
+            reasons = {"outdated": inputs.outdated, "cautions": inputs.cautions}
+            return render(request, "analysis/no_responses.html", reasons)
         settings, context["ignored"] = _offer_choices(form, inputs)
         made = inputs.report(settings, with_agreement=section in ("sample", "text"))
         context |= {"query": query_for(settings, on_suggestions=inputs.on_suggestions), "marks": made.marks}

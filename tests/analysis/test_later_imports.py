@@ -78,4 +78,4 @@ def test_a_code_for_the_right_answer_depends_only_on_the_keys_that_it_stood_for(
     coded.study.items.filter(name="A1").update(key=2)
     shown = page(coded, "report/").text
     assert "<h1>The responses are out of date</h1>" in shown
-    assert "“responses.csv” was added" in shown
+    assert "“responses.csv” is left out" in shown
