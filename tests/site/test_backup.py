@@ -2,12 +2,10 @@ import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from pathlib import Path
 
 from tests.server import IN_CODING, Server, save, stored_steps
 from tests.services import own_postgres
 
-STORED = Path(__file__).parent / "stored"
 FILES = ("codes/final.csv", "codes/all-layers.csv", "codes/history.csv", "report/files/respondents.csv", "log/")
 
 
