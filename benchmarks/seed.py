@@ -69,6 +69,7 @@ def fill(stage: str, scale: int, raters: int) -> dict[str, object]:
         negotiation.open_negotiation(study=study, by=user)
     if stage == "final":
         negotiation.close_negotiation(study=study, by=user)
+        adjudicator.study.refresh_from_db()
         simulate_rulings(adjudicator, truths)
         negotiation.finalise(study=study, by=user)
     members = [owner, adjudicator, *team]

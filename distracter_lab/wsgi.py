@@ -1,5 +1,7 @@
+import gc
 import os
 from collections.abc import Iterable
+from importlib import import_module
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
@@ -7,6 +9,9 @@ from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "distracter_lab.settings")
 _django = get_wsgi_application()
+# All that is loaded by now lives for good, so the garbage collector need not walk it in the middle of a request.
+import_module(settings.ROOT_URLCONF)
+gc.freeze()
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

@@ -17,7 +17,11 @@ from solver.models import ItemAnswers
 from tests.lab import Lab, add_results
 from tests.site.walk import candidates, routes, urls
 
-QUERIES = {"pictures/": "?item=1&item=2&item=3&item=4&item=5", "agreement/": "?breakdown"}
+QUERIES = {
+    "pictures/": "?item=1&item=2&item=3&item=4&item=5",
+    "agreement/": "?breakdown",
+    "replication.zip": "?with_key=1",
+}
 
 
 def fetch_everything(client, values):

@@ -17,7 +17,7 @@ from distracter_lab import __version__
 from tests.server import Server
 
 STORED = Path(__file__).parent / "stored"
-TABLES = ("codes/final.csv", "codes/all-layers.csv", "codes/history.csv", "report/files/choices.csv")
+TABLES = ("codes/final.csv", "codes/all-layers.csv", "codes/history.csv", "report/files/choices.csv?with_key=1")
 LISTS = ("members/", "log/", "codebook/", "suggestions/", "runs/1/responses/", "respondents/")
 FACTS = """
 import hashlib, json

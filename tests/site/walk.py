@@ -35,7 +35,7 @@ def candidates(lab):
         "code": [1, 11],
         "digest": list(lab.study.pictures.order_by("pk").values_list("digest", flat=True)) or ["none"],
         "name": list(EXPORTS),
-        "file": ["proportions.csv", "respondents.csv", "report.html", "bundle.zip"],
+        "file": ["proportions.csv", "respondents.csv", "report.html", "replication.zip"],
         "section": list(SECTIONS),
         "model": list(MODELS),
         "secret": ["unknown"],
