@@ -69,8 +69,9 @@ def read_settings(data: bytes, name: str) -> tuple[Settings, Provenance, dict[st
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
+    """With no time stamps, so that the same files give the same bytes."""
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(out, "w") as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
     return out.getvalue()

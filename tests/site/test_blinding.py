@@ -81,20 +81,16 @@ def participants_choices(me):
 
 
 def leaks(lab, me, secrets):
-    """For each secret that shows, the URLs at which it does."""
+    """The URLs whose answers change when these secrets do."""
     client, values = lab.client(me), candidates(lab)
-    fetch_everything(client, values)  # the first visit may be remembered
     before = fetch_everything(client, values)
     assert sum(status == 200 for status, _, _ in before.values()) > 30
-    found = {}
-    for secret in secrets:
-        with transaction.atomic():
+    with transaction.atomic():
+        for secret in secrets:
             secret(me)
-            after = fetch_everything(client, values)
-            transaction.set_rollback(True)
-        if changed := [url for url in before if before[url] != after[url]]:
-            found[secret.__name__] = changed
-    return found
+        after = fetch_everything(client, values)
+        transaction.set_rollback(True)
+    return [url for url in before if before[url] != after[url]]
 
 
 def blind_rater(username, kind):
@@ -113,7 +109,7 @@ def blind_rater(username, kind):
 @pytest.mark.parametrize(("kind", "hidden"), [(1, the_key), (2, the_matrix)])
 def test_a_rater_in_a_pass_can_fetch_nothing_that_depends_on_a_secret(username, kind, hidden):
     secrets = [hidden, other_raters_codes, the_booklets_own_order, the_models_output, participants_choices]
-    assert leaks(*blind_rater(username, kind), secrets) == {}
+    assert leaks(*blind_rater(username, kind), secrets) == []
 
 
 def test_nobody_sees_codes_before_negotiation_opens(lab):
@@ -122,14 +118,14 @@ def test_nobody_sees_codes_before_negotiation_opens(lab):
         lab.code(rater, 1)
         lab.code(rater, 2)
     for member in (lab.owner, lab.rater1):
-        assert leaks(lab, member, [other_raters_codes]) == {}
+        assert leaks(lab, member, [other_raters_codes]) == []
 
 
 @pytest.mark.django_db
 def test_coders_see_no_results_until_the_coding_is_final():
     lab = add_results(Lab(owner_roles=["adjudicator"]).in_negotiation())
     for member in (lab.owner, lab.rater1):
-        assert leaks(lab, member, [the_models_output, participants_choices]) == {}
+        assert leaks(lab, member, [the_models_output, participants_choices]) == []
 
 
 @pytest.mark.django_db
@@ -144,4 +140,4 @@ def test_coders_see_no_results_until_the_coding_is_final():
 def test_a_planted_leak_is_found(monkeypatch, kind, secret, target, attribute, leak):
     lab, rater = blind_rater("rater1", kind)
     monkeypatch.setattr(target, attribute, leak)
-    assert secret.__name__ in leaks(lab, rater, [secret])
+    assert leaks(lab, rater, [secret])

@@ -31,6 +31,15 @@ def test_a_grid_prints_each_configuration_on_each_item(tmp_path, capsys, grid, c
     assert len(rows) == len({(row["respondent"], row["item"]) for row in rows}) == count * 5
 
 
+def test_a_freshly_cut_booklet_is_solved_without_a_key_but_a_key_with_gaps_is_refused(tmp_path, capsys):
+    blank = "item,answer\nA1,\nB1,\nC1,\nD1,\nE1,\n"
+    solve(tmp_path, booklet_contents() | {"key.csv": blank})
+    assert {row["correct"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))} == {"undefined"}
+    with pytest.raises(SystemExit, match="2"):
+        solve(tmp_path, booklet_contents() | {"key.csv": blank.replace("1,\n", "1,2\n", 4)})
+    assert "key.csv has no answer for item E1" in capsys.readouterr().err
+
+
 def test_unreadable_items_are_all_named_and_no_partial_table_is_printed(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         solve(tmp_path, booklet_contents() | {"B1/2.png": b"", "D1/A.png": b"not a picture"})
