@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from django.db.models import Count, Q, QuerySet
@@ -85,21 +86,30 @@ def outdated_sets(study: Study) -> list[RespondentSet]:
     ]
 
 
+def _whole_sets(study: Study, without: Sequence[RespondentSet]) -> tuple[dict[int, RespondentSet], list[Any]]:
+    """The published sets and their rows. They are read again if one is withdrawn meanwhile, as by a repeated run."""
+    published = study.respondent_sets.published().exclude(pk__in=[one.pk for one in without])
+    while True:
+        sets = published.in_bulk()
+        stored = Respondent.objects.filter(set__in=list(sets))
+        # A demographics sheet alone makes nobody a respondent.
+        stored = stored.filter(identity__in=stored.exclude(choices=b"").values("identity"))
+        rows = list(stored.values_list("set", "name", "kind", "attributes", "choices"))
+        if published.filter(pk__in=list(sets)).count() == len(sets):
+            return sets, rows
+
+
 def load_respondents(study: Study, items: Sequence[ItemKey], without: Sequence[RespondentSet]) -> Respondents:
     """The study's respondents, each merged from all their rows, with their choices lined up with `items`."""
-    stored = Respondent.objects.filter(set__study=study, set__is_published=True).exclude(set__in=without)
-    # A demographics sheet alone makes nobody a respondent.
-    stored = stored.filter(identity__in=stored.exclude(choices=b"").values("identity"))
-    rows = list(stored.values_list("set", "name", "kind", "attributes", "choices"))
-    sets = study.respondent_sets.in_bulk({row[0] for row in rows})
+    sets, rows = _whole_sets(study, without)
     places = {fold(item.name): at for at, item in enumerate(items)}
     choices = np.full((len(rows), len(items)), NOT_ADMINISTERED, dtype=np.uint8)
     parts, start = [], 0
     for pk, members in groupby(rows, key=itemgetter(0)):
         _, _, _, attributes, packed = zip(*members, strict=True)
-        columns = [places.get(fold(name)) for name, _ in sets[pk].items] if pk in sets else [None]
+        columns = [places.get(fold(name)) for name, _ in sets[pk].items]
         if None in columns:
-            raise UserError("The responses changed while they were being read. Try again.")
+            raise UserError("The booklet changed while the responses were being read. Try again.")
         block = np.frombuffer(b"".join(packed), dtype=np.uint8).reshape(len(packed), len(columns))
         choices[start : start + len(block), np.array(columns, dtype=np.intp)] = block
         parts.append((len(block), {title: [own[title] for own in attributes] for title in attributes[0]}))

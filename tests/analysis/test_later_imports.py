@@ -1,8 +1,13 @@
+from itertools import count
+
+import numpy as np
 import pytest
+from django.db import connection
 
 from analysis.models import Respondent, RespondentSet
-from analysis.respondents import NOT_ADMINISTERED
+from analysis.respondents import NOT_ADMINISTERED, RespondentKind, Respondents
 from analysis.selectors import item_keys, load_respondents, outdated_sets
+from analysis.services import publish_respondents
 from raters.booklets.models import Option
 from tests.analysis.study import CODES
 from tests.analysis.test_pages import bring, page, upload
@@ -49,6 +54,26 @@ def test_either_part_can_be_undone_and_erasing_reaches_both(coded, part, left):
     coded.client(coded.owner).post(coded.url(f"participants/{erased.pk}/erase/"))
     undo(coded, RespondentSet.objects.all()[part])
     assert stored(coded) == {"b": left}
+
+
+@pytest.mark.parametrize("queries_before", range(4))
+def test_a_set_that_is_replaced_during_a_reading_is_read_whole(coded, queries_before):
+    study, user, items, queries = coded.study, coded.owner.user, item_keys(coded.study), count()
+
+    def run(choice):
+        choices = np.full((3, len(items)), choice, np.uint8)
+        people = Respondents(list("abc"), [RespondentKind.MODEL] * 3, choices, {})
+        publish_respondents(study=study, by=user, name="Run", respondents=people, items=items, source="run")
+
+    def interrupt(execute, *query):
+        if next(queries) == queries_before:
+            run(2)
+        return execute(*query)
+
+    run(1)
+    with connection.execute_wrapper(interrupt):
+        read = load_respondents(study, items, [])
+    assert read.choices[:, 0].tolist() == [2 if queries_before < 3 else 1] * 3
 
 
 def test_only_two_responses_to_one_item_are_a_question(coded):
