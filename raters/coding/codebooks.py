@@ -4,7 +4,6 @@ import difflib
 from dataclasses import dataclass, replace
 
 from django.db import transaction
-from django.db.models import Max
 from PIL.Image import Image
 
 from core.codebook import CODES, CRITERIA, NONE, Kind
@@ -62,7 +61,7 @@ def codebook_of(study: Study) -> Codebook:
 
 
 def current_version(study: Study) -> int:
-    return int(study.rewordings.aggregate(latest=Max("version", default=1))["latest"])
+    return max(study.rewordings.order_by().values_list("version", flat=True), default=1)
 
 
 @transaction.atomic

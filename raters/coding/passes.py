@@ -19,7 +19,7 @@ from raters.booklets.selectors import has_pictures, missing_keys, options_of
 from raters.booklets.services import require_booklet_at_rest, shuffle_labels
 from raters.coding.codebooks import current_version
 from raters.coding.history import change_for_code
-from raters.coding.models import Code, Layer
+from raters.coding.models import Change, Code, Layer
 from raters.studies.models import Membership, Phase, Study, User
 from raters.studies.services import disclose_sight_of_key, move_to, record
 
@@ -113,10 +113,9 @@ class Receipt:
 @transaction.atomic
 def save_entries(*, rater: Membership, kind: Kind, entries: Sequence[Entry]) -> list[Receipt]:
     """Store entries in order. One that was stored before is acknowledged again, even after the pass is locked."""
-    rater.lock()
-    stored = set(
-        rater.changes.filter(revision__in=[one.revision for one in entries]).values_list("revision", flat=True)
-    )
+    rater.lock_pass()
+    resent = Change.objects.filter(rater=rater.pk, revision__in=[one.revision for one in entries])
+    stored = set(resent.order_by().values_list("revision", flat=True))
     version = current_version(rater.study)
     receipts = []
     for entry in entries:
@@ -136,7 +135,8 @@ def _save(rater: Membership, kind: Kind, entry: Entry, version: int) -> Receipt:
     option = next(iter(options.order_by().values_list("pk", flat=True)), None)
     if option is None:
         return Receipt(entry.revision, "refused", "This pass has no such option to code.")
-    code = rater.codes.filter(option=option, kind=kind).first() or Code(rater=rater, option_id=option, kind=kind)
+    whose = {"rater_id": rater.pk, "option_id": option, "kind": kind}
+    code = next(iter(Code.objects.filter(**whose)), None) or Code(**whose)
     if code.revision != entry.after:
         return Receipt(
             entry.revision, "conflict", "It was changed in another tab or window, or its picture was corrected."

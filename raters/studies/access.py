@@ -50,7 +50,7 @@ KEY_DOWNLOAD = Gate(
 
 
 def enter(user: User, study_id: int) -> Membership:
-    member = get_object_or_404(Membership.objects.present().select_related("study"), user=user, study=study_id)
+    member = get_object_or_404(Membership.objects.present().select_related("study"), user=user.pk, study=study_id)
     member.user = user
     return member
 

@@ -194,6 +194,12 @@ class Membership(models.Model):
         locked = Membership.objects.select_for_update(no_key=True, of=["self"]).select_related("study", "user")
         self.refresh_from_db(from_queryset=locked)
 
+    def lock_pass(self) -> None:
+        """As `lock`, but reloading only what decides `open_pass`, since every saved code pays for it."""
+        locked = Membership.objects.select_for_update(no_key=True, of=["self"]).filter(pk=self.pk).order_by()
+        [state] = locked.values_list("is_rater", "kind1_submitted_at", "kind2_submitted_at", "study__phase")
+        self.is_rater, self.kind1_submitted_at, self.kind2_submitted_at, self.study.phase = state
+
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
     def usable(self) -> Self:
