@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import expect, sync_playwright
 
@@ -21,6 +22,16 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if not ({"db", "server", "coding"} & set(item.fixturenames) or item.get_closest_marker("django_db")):
             item.add_marker("standalone")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    """A live server's threads can outlast it, and PostgreSQL will not drop a database that they hold open."""
+    yield
+    if connection.vendor == "postgresql":
+        others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            cursor.execute(f"SELECT pg_terminate_backend(pid) {others}")
 
 
 @pytest.fixture
