@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from core.codebook import CODES, CRITERIA, NONE, Kind, code_name
@@ -58,23 +58,32 @@ class Figure:
         return self.statistic == percent_agreement.__name__
 
 
+def ratings(units: Sequence[Unit], raters: Sequence[Membership], layer: Layer) -> list[list[int | None]]:
+    ids = [rater.pk for rater in raters]
+    return [unit.comparable(ids, layer) for unit in units]
+
+
+@dataclass(frozen=True)
 class Comparison:
     """Some units of one kind, as a set of raters coded them."""
 
-    def __init__(self, units: Sequence[Unit], raters: Sequence[Membership], category: Category = by_criterion) -> None:
-        self.units, self.raters, self.category = units, raters, category
-        self._counts = {layer: Counts.of(self.ratings(layer)) for layer in LAYERS}
+    units: Sequence[Unit]
+    raters: Sequence[Membership]
+    counts: dict[Layer, Counts]
+    category: Category = by_criterion
 
-    def ratings(self, layer: Layer) -> list[list[Hashable | None]]:
-        raters = [rater.pk for rater in self.raters]
-        rows = (unit.comparable(raters, layer) for unit in self.units)
-        return [[None if code is None else self.category(code) for code in row] for row in rows]
+    @classmethod
+    def of(cls, units: Sequence[Unit], raters: Sequence[Membership]) -> "Comparison":
+        return cls(units, raters, {layer: Counts.of(ratings(units, raters, layer)) for layer in LAYERS})
+
+    def by(self, category: Category) -> "Comparison":
+        """With criteria merged into wider categories."""
+        counts = {layer: own.merged(category) for layer, own in self.counts.items()}
+        return replace(self, counts=counts, category=category)
 
     def figure(self, statistic: Statistic, raters: str = "") -> Figure:
         items = [unit.item_number for unit in self.units]
-        return Figure(
-            statistic.__name__, raters, *(estimate(statistic, self._counts[layer], items) for layer in LAYERS)
-        )
+        return Figure(statistic.__name__, raters, *(estimate(statistic, self.counts[layer], items) for layer in LAYERS))
 
     def headline(self) -> list[Figure]:
         """Percent agreement, and κ: Cohen's for two raters, and Fleiss' for more."""
@@ -84,7 +93,7 @@ class Comparison:
         figures = [self.figure(statistic) for statistic in statistics_for(len(self.raters))]
         if len(self.raters) > 2:
             figures[1:1] = [
-                Comparison(self.units, pair, self.category).figure(cohen_kappa, f"{pair[0]} and {pair[1]}")
+                Comparison.of(self.units, pair).by(self.category).figure(cohen_kappa, f"{pair[0]} and {pair[1]}")
                 for pair in combinations(self.raters, 2)
             ]
         return figures
@@ -98,23 +107,25 @@ def scopes(units: Sequence[Unit], raters: Sequence[Membership], kind: Kind) -> d
     """The whole of one kind, by criterion and by error type. Kind I is given with and without the keys."""
     distracters = [unit for unit in units if not unit.is_key]
     sets = {"all options": units, "true distracters": distracters} if kind is Kind.ONE else {"distracters": units}
+    compared = {name: Comparison.of(chosen, raters) for name, chosen in sets.items()}
     return {
-        f"By {level}, over {name}": Comparison(chosen, raters, category)
+        f"By {level}, over {name}": comparison.by(category)
         for level, category in (("criterion", by_criterion), ("error type", by_error_type))
-        for name, chosen in sets.items()
+        for name, comparison in compared.items()
     }
 
 
 def breakdowns(units: Sequence[Unit], raters: Sequence[Membership], kind: Kind) -> dict[str, dict[str, Comparison]]:
-    def against_the_rest(codes: Container[int]) -> Comparison:
-        return Comparison(units, raters, codes.__contains__)
+    whole, by_type = Comparison.of(units, raters), defaultdict(list)
 
-    by_type = defaultdict(list)
+    def against_the_rest(codes: Container[int]) -> Comparison:
+        return whole.by(codes.__contains__)
+
     for code in CODES[kind]:
         by_type[CRITERIA[code].error_type.label if code != NONE else "None"].append(code)
     return {
         "Each set, by criterion": {
-            name or "No set": Comparison([unit for unit in units if unit.set == name], raters)
+            name or "No set": Comparison.of([unit for unit in units if unit.set == name], raters)
             for name in dict.fromkeys(unit.set for unit in units)
         },
         "Each error type against the rest": {name: against_the_rest(codes) for name, codes in by_type.items()},
@@ -123,7 +134,7 @@ def breakdowns(units: Sequence[Unit], raters: Sequence[Membership], kind: Kind) 
 
 
 def confusion(units: Sequence[Unit], pair: Sequence[Membership], layer: Layer) -> Counter[tuple[Hashable, ...]]:
-    return Counter(map(tuple, Comparison(units, pair).ratings(layer)))
+    return Counter(map(tuple, ratings(units, pair, layer)))
 
 
 def headline_agreement(study: Study) -> dict[Kind, list[Figure]]:
@@ -131,4 +142,4 @@ def headline_agreement(study: Study) -> dict[Kind, list[Figure]]:
     if study.phase < Phase.NEGOTIATION:
         return {}
     units, raters = load_units(study), list(study.members.raters())
-    return {kind: Comparison(coded, raters).headline() for kind in Kind if (coded := coded_units(units, kind))}
+    return {kind: Comparison.of(coded, raters).headline() for kind in Kind if (coded := coded_units(units, kind))}

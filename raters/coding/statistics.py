@@ -7,9 +7,9 @@ estimate and every bootstrap draw. Standard errors linearise it as in Gwet, Hand
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import NormalDist
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +41,7 @@ class Estimate:
 class Counts:
     by_rater: Floats
     """Units × raters × categories: 1 where that rater gave that category."""
+    categories: Sequence[Any]
 
     @classmethod
     def of(cls, ratings: Ratings) -> "Counts":
@@ -48,17 +49,23 @@ class Counts:
         given = [
             [-1 if code is None else categories.setdefault(code, len(categories)) for code in row] for row in ratings
         ]
-        return cls((np.array(given, ndmin=2)[..., None] == np.arange(len(categories))).astype(float))
+        return cls((np.array(given, ndmin=2)[..., None] == np.arange(len(categories))).astype(float), list(categories))
 
-    @property
+    def merged(self, wider: Callable[[Any], Hashable]) -> "Counts":
+        """With each category counted as the wider one that holds it."""
+        targets = [wider(category) for category in self.categories]
+        kept = list(dict.fromkeys(targets))
+        return Counts(self.by_rater @ np.eye(len(kept))[[kept.index(target) for target in targets]], kept)
+
+    @cached_property
     def votes(self) -> Floats:
         return np.asarray(self.by_rater.sum(axis=1))
 
-    @property
+    @cached_property
     def raters(self) -> Floats:
         return np.asarray(self.by_rater.sum(axis=(1, 2)))
 
-    @property
+    @cached_property
     def agreement(self) -> Floats:
         """The share of each unit's pairs of raters that agree, and 0 where it has no pair."""
         votes, raters = self.votes, self.raters

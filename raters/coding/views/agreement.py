@@ -9,7 +9,7 @@ from django.shortcuts import render
 
 from core.codebook import CODES, Kind
 from raters.booklets.selectors import items_of
-from raters.coding.agreement import LAYERS, Comparison, breakdowns, coded_units, confusion, scopes
+from raters.coding.agreement import LAYERS, Comparison, breakdowns, coded_units, confusion, ratings, scopes
 from raters.coding.layers import Unit, load_units
 from raters.coding.models import Layer
 from raters.studies.access import CODES as CODES_GATE
@@ -50,7 +50,7 @@ def agreement(request: SignedInRequest, member: Membership) -> HttpResponse:
     context: dict[str, Any] = {
         "kind": kind,
         "raters": raters,
-        "headlines": {each: Comparison(coded[each], raters).headline() for each in Kind},
+        "headlines": {each: Comparison.of(coded[each], raters).headline() for each in Kind},
         "to_code_again": sum(None in unit.codes(Layer.NEGOTIATED) and not unit.is_key for unit in units),
         "disclosures": disclosures(study),
     }
@@ -81,7 +81,7 @@ def confused_options(request: SignedInRequest, member: Membership, kind: Kind) -
     by_text = {str(code): code for code in CODES[kind]}
     codes = [by_text.get(request.GET.get(name, "")) for name in ("first", "second")]
     units = coded_units(load_units(study), kind)
-    found = [unit for unit, row in zip(units, Comparison(units, pair).ratings(layer), strict=True) if row == codes]
+    found = [unit for unit, row in zip(units, ratings(units, pair, layer), strict=True) if row == codes]
     page = Paginator(found, 12).get_page(request.GET.get("page"))
     items = {item.number: item for item in items_of(study).filter(number__in=[unit.item_number for unit in page])}
     context = {
