@@ -172,8 +172,9 @@ def _split_proportions(proportions: Floats, rng: np.random.Generator) -> Score:
         return Score(reason=TOO_FEW)
     # Sorting makes the draws independent of the order of the rows.
     rows = proportions[np.lexsort(proportions.T)]
-    halves = (np.array_split(rng.permutation(len(rows)), 2) for _ in range(SPLITS))
-    return _mean([float(overlap(rows[one].mean(axis=0), rows[other].mean(axis=0))) for one, other in halves], TOO_FEW)
+    half = len(rows) // 2
+    sums = np.array([(rng.permutation(len(rows)) < half) @ rows for _ in range(SPLITS)])
+    return _mean(overlap(sums / half, (rows.sum(axis=0) - sums) / (len(rows) - half)), TOO_FEW)
 
 
 def _mean(values: Sequence[float | None] | Floats, reason: str) -> Score:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 
 from core.codebook import Kind
-from core.codes import is_model_labelled
 from raters.booklets.selectors import booklet_digest
-from raters.coding.agreement import by_criterion, by_error_type
-from raters.coding.layers import Unit, final_codes, load_units
+from raters.coding.agreement import by_error_type
+from raters.coding.layers import Unit, load_units
 from raters.coding.models import Layer, Suggestion
 from raters.coding.statistics import Counts, Estimate, cohen_kappa, estimate, percent_agreement
 from raters.studies.models import Study
@@ -65,8 +64,6 @@ class Review:
         """Why the final codes are no independent check on the model coder, or nothing if they are."""
         if not self.study.is_final:
             return "Final codes are not compared, as the coding is not final."
-        if is_model_labelled(final_codes(self.study)):
-            return "Final codes are not compared, as they are model-labelled themselves."
         first = self.study.coder_runs.exclude(published_at=None).values_list("published_at", flat=True).last()
         if first is None or self.study.changes.exclude(layer=Layer.INITIAL).filter(at__gt=first).exists():
             return "Final codes are not compared, as some were settled after these suggestions could be seen."
@@ -89,10 +86,8 @@ class Review:
             if not coded:
                 continue
             items = [row.unit.item_number for row, _ in coded]
-            criteria, types = (
-                Counts.of([(category(row.suggestion.criterion), category(code)) for row, code in coded])
-                for category in (by_criterion, by_error_type)
-            )
+            criteria = Counts.of([(row.suggestion.criterion, code) for row, code in coded])
+            types = criteria.merged(by_error_type)
             figures = ((percent_agreement, criteria), (cohen_kappa, criteria), (percent_agreement, types))
             yield Agreement(name, kind, *(estimate(statistic, counts, items) for statistic, counts in figures))
 

@@ -15,7 +15,7 @@ RUNNERS_UP = 5
 def explain(item: Item, setting: Setting) -> Explanation:
     seen = prepare(item.cells, item.options)
     induction = Induction(seen)
-    fits = induction.ranking(setting)[: 1 + RUNNERS_UP]
+    fits = induction.ranking(setting, 1 + RUNNERS_UP)
     candidates = []
     for fit in fits:
         prediction = induction.prediction(fit, with_remainder=ADDITION in setting)

@@ -1,5 +1,6 @@
 """Inducing the rule that fits an item best, and drawing what it predicts for the blank."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
@@ -84,10 +85,13 @@ class Induction:
         leaders = (self._leader(*family) for family in self._families_of(setting))
         return max(filter(None, leaders), key=lambda fit: fit.standing)
 
-    def ranking(self, setting: Setting) -> list[Fit]:
-        """Every rule that the setting allows, best first."""
-        fits = (self._trial(rule).fit() for family in self._families_of(setting) for rule in self._families[family])
-        return sorted(filter(None, fits), key=lambda fit: fit.standing, reverse=True)
+    def ranking(self, setting: Setting, count: int) -> list[Fit]:
+        """The best `count` rules that the setting allows, best first."""
+        best: list[Fit] = []
+        for trial in self._trials(rule for family in self._families_of(setting) for rule in self._families[family]):
+            if fit := trial.fit(rival=best[-1] if len(best) == count else None):
+                best = sorted([*best, fit], key=lambda fit: fit.standing, reverse=True)[:count]
+        return best
 
     def cell(self, name: str) -> Ink:
         return self._cells[name].ink
@@ -120,12 +124,14 @@ class Induction:
         if family not in self._leaders:
             identity = self._leader(direction, None) if mechanism else None
             best = identity
-            # Trying the most promising rules first lets the others be given up sooner.
-            trials = sorted(map(self._trial, self._families[family]), key=lambda trial: trial.hope, reverse=True)
-            for trial in trials:
+            for trial in self._trials(self._families[family]):
                 best = trial.fit(rival=best) or best
             self._leaders[family] = None if best is identity else best
         return self._leaders[family]
+
+    def _trials(self, rules: Iterable[Rule]) -> list[_Trial]:
+        """Trying the most promising rules first lets the others be given up sooner."""
+        return sorted(map(self._trial, rules), key=lambda trial: trial.hope, reverse=True)
 
     def _trial(self, rule: Rule) -> _Trial:
         return _Trial(rule, [(self._source(rule, names[:-1]), self._cells[names[-1]]) for names in rule.over.analogies])

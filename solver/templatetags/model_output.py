@@ -1,9 +1,7 @@
-from base64 import b64encode
-
 from django import template
 from PIL.Image import Image
 
-from core.images import png_bytes
+from core import images
 
 register = template.Library()
 
@@ -11,7 +9,7 @@ register = template.Library()
 @register.filter
 def data_url(image: Image) -> str:
     """A model's pictures are small and are never stored, so they travel inside the page."""
-    return f"data:image/png;base64,{b64encode(png_bytes(image)).decode()}"
+    return images.data_url(images.png_bytes(image))
 
 
 @register.filter

@@ -129,7 +129,7 @@ def remove(request: SignedInRequest, member: Membership, run_id: int) -> HttpRes
 @study_view()
 def seen(request: SignedInRequest, member: Membership) -> HttpResponse:
     peek(member, RESULTS)  # pictures, and no answers
-    page = Paginator(items_of(member.study).exclude(cells=[]), 12).get_page(request.GET.get("page"))
+    page = Paginator(items_of(member.study).exclude(cells=[]), 6).get_page(request.GET.get("page"))
     rows = []
     for stored in page:
         item = load_item(stored)

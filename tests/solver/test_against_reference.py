@@ -31,11 +31,14 @@ def assert_same_as_reference(item):
     slow, grid = reference.Reference(item), ASTI.grids["full"].plan[item.size]
     assert option_similarities(item, grid) == [slow.option_similarities(on) for on in grid]
 
-    fits = Induction(item).ranking(ASTI.setting(item.size))
-    assert [(fit.rule.transform.name, [(match.similarity, match.offset) for match in fit.matches]) for fit in fits] == [
+    ranked = [
         (rule.transform, [(float(one.similarity), one.offset) for one in rule.found])
         for rule in slow.rules(ASTI.setting(item.size))
     ]
+    for count in (6, len(ranked)):
+        fits = Induction(item).ranking(ASTI.setting(item.size), count)
+        found = [(fit.rule.transform.name, [(one.similarity, one.offset) for one in fit.matches]) for fit in fits]
+        assert found == ranked[:count]
 
 
 @settings(max_examples=40)
