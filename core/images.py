@@ -67,12 +67,17 @@ def flatten(image: Image.Image) -> Image.Image:
         page.paste(image, mask=image)
         image = page
     if image.mode not in ("L", "RGB"):
-        image = image.convert("L" if image.mode == "1" else "RGB")
+        image = image.convert("L" if image.mode == "1" or _has_grey_palette(image) else "RGB")
     # A glance at a few pixels spares most colour scans the full comparison.
     if image.mode == "RGB" and _is_grey(image.resize((32, 32), Image.Resampling.NEAREST)) and _is_grey(image):
         image = image.getchannel(0)
     image.info = {}
     return image
+
+
+def _has_grey_palette(image: Image.Image) -> bool:
+    palette = image.getpalette() or []
+    return image.mode == "P" and palette[::3] == palette[1::3] == palette[2::3]
 
 
 def _is_grey(image: Image.Image) -> bool:

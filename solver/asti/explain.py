@@ -1,5 +1,7 @@
 """ASTI's reasoning on one item, in pictures."""
 
+from itertools import islice
+
 from PIL.Image import Image
 
 from core.booklet import Item
@@ -15,7 +17,7 @@ RUNNERS_UP = 5
 def explain(item: Item, setting: Setting) -> Explanation:
     seen = prepare(item.cells, item.options)
     induction = Induction(seen)
-    fits = induction.ranking(setting, 1 + RUNNERS_UP)
+    fits = list(islice(induction.ranking(setting), 1 + RUNNERS_UP))
     candidates = []
     for fit in fits:
         prediction = induction.prediction(fit, with_remainder=ADDITION in setting)

@@ -1,8 +1,9 @@
 """Inducing the rule that fits an item best, and drawing what it predicts for the blank."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heappop, heapreplace
 from statistics import fmean
 
 from core.booklet import CELL_NAMES
@@ -10,7 +11,7 @@ from solver.asti.rules import RULES, Rule
 from solver.interface import Setting
 from solver.vision.ink import IDENTITY, Composition, Ink, Offset, add, mass, shift, subtract
 from solver.vision.prepare import Prepared
-from solver.vision.search import Match, Searchable, best_match, ceiling
+from solver.vision.search import Match, Searchable, best_match, ceiling, close_ceiling
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +54,33 @@ class _Trial:
         self._rule, self._pairs = rule, pairs
         self._turn = IDENTITY if isinstance(rule.transform, Composition) else rule.transform
         self._ceilings = [ceiling(source, target, self._turn) for source, target in pairs]
+        self._tightened = 0
+        self._matches: list[Match] = []
+        self.hope = _mean(self._ceilings), -rule.rank
+        """The best standing that the rule could still reach."""
+
+    def __lt__(self, other: "_Trial") -> bool:
+        """The most hopeful comes first in a heap."""
+        return self.hope > other.hope
 
     @property
-    def hope(self) -> tuple[float, int]:
-        """The best standing that the rule could still reach."""
-        return _mean(self._ceilings), -self._rule.rank
+    def fit(self) -> Fit | None:
+        return Fit(self._rule, tuple(self._matches)) if len(self._matches) == len(self._pairs) else None
 
-    def fit(self, rival: Fit | None = None) -> Fit | None:
-        """Search each analogy, giving up as soon as the rule cannot beat its rival."""
-        matches = []
-        for at, (source, target) in enumerate(self._pairs):
-            if rival and self.hope < rival.standing:
-                return None
-            matches.append(best_match(source, target, self._turn))
-            self._ceilings[at] = matches[at].similarity
-        return None if rival and self.hope < rival.standing else Fit(self._rule, tuple(matches))
+    def advance(self) -> None:
+        """Lower one analogy's ceiling. Each gets a quick search before any gets the exact one."""
+        if (at := self._tightened) < len(self._pairs):
+            self._ceilings[at] = min(self._ceilings[at], close_ceiling(*self._pairs[at], self._turn))
+            self._tightened += 1
+        else:
+            at = len(self._matches)
+            self._matches.append(best_match(*self._pairs[at], self._turn))
+            self._ceilings[at] = self._matches[at].similarity
+        self.hope = _mean(self._ceilings), -self._rule.rank
 
 
 class Induction:
-    """One item's fits. Each is searched for at most once, however many configurations ask for it."""
+    """One item's fits. A family's leader is searched for once, however many configurations ask for it."""
 
     def __init__(self, item: Prepared) -> None:
         self.item = item
@@ -85,13 +94,9 @@ class Induction:
         leaders = (self._leader(*family) for family in self._families_of(setting))
         return max(filter(None, leaders), key=lambda fit: fit.standing)
 
-    def ranking(self, setting: Setting, count: int) -> list[Fit]:
-        """The best `count` rules that the setting allows, best first."""
-        best: list[Fit] = []
-        for trial in self._trials(rule for family in self._families_of(setting) for rule in self._families[family]):
-            if fit := trial.fit(rival=best[-1] if len(best) == count else None):
-                best = sorted([*best, fit], key=lambda fit: fit.standing, reverse=True)[:count]
-        return best
+    def ranking(self, setting: Setting) -> Iterator[Fit]:
+        """Every rule that the setting allows, best first."""
+        return self._best_first(rule for family in self._families_of(setting) for rule in self._families[family])
 
     def cell(self, name: str) -> Ink:
         return self._cells[name].ink
@@ -123,15 +128,19 @@ class Induction:
         family = direction, mechanism
         if family not in self._leaders:
             identity = self._leader(direction, None) if mechanism else None
-            best = identity
-            for trial in self._trials(self._families[family]):
-                best = trial.fit(rival=best) or best
-            self._leaders[family] = None if best is identity else best
+            self._leaders[family] = next(self._best_first(self._families[family], rival=identity), None)
         return self._leaders[family]
 
-    def _trials(self, rules: Iterable[Rule]) -> list[_Trial]:
-        """Trying the most promising rules first lets the others be given up sooner."""
-        return sorted(map(self._trial, rules), key=lambda trial: trial.hope, reverse=True)
+    def _best_first(self, rules: Iterable[Rule], rival: Fit | None = None) -> Iterator[Fit]:
+        """The rules that beat the rival. Only the most hopeful is ever worked on, so most are never fitted."""
+        trials = sorted(map(self._trial, rules))
+        while trials and (rival is None or trials[0].hope > rival.standing):
+            if fit := trials[0].fit:
+                heappop(trials)
+                yield fit
+            else:
+                trials[0].advance()
+                heapreplace(trials, trials[0])
 
     def _trial(self, rule: Rule) -> _Trial:
         return _Trial(rule, [(self._source(rule, names[:-1]), self._cells[names[-1]]) for names in rule.over.analogies])

@@ -4,6 +4,7 @@ Cut each picture into layers [ink ≥ 1], [ink ≥ 2], … Then Σmin(a, b) is t
 every offset is a sum of cross-correlations: one product of spectra a layer, and one inverse FFT for them all.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,10 @@ from scipy import fft
 
 from solver.vision.ink import IDENTITY, Ink, Offset, Turn, mass, overlap_ratio
 
+Layers = NDArray[np.bool_] | NDArray[np.float32]
 Spectrum = NDArray[np.complex64]
+_BAND = 4
+"""Levels of ink that share a layer in `close_ceiling`, which is closer where tones differ less."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +44,11 @@ class Searchable:
     """A picture, under 256 pixels a side, that keeps its spectra, so that searching it again is cheap."""
 
     def __init__(self, ink: Ink, full: int, room: Spectrum | None = None) -> None:
-        self.ink, self.mass = ink, mass(ink)
+        self.ink, self.mass, self._full = ink, mass(ink), full
         side = ink.shape[-1]
         self._layers = (ink > np.arange(full, dtype=np.uint8).reshape(-1, 1, 1, 1)).reshape(-1, side, side)
-        self._room = room
-        self._spectra: dict[tuple[int, int], Spectrum] = {}
+        # Padding to twice the side keeps offsets from wrapping round.
+        self.levels = _Spectra(self._layers, 2 * side, room)
 
     @classmethod
     def together(cls, inks: Sequence[Ink], full: int) -> list["Searchable"]:
@@ -59,12 +63,26 @@ class Searchable:
         layers = self._layers.view(np.uint8)
         return np.sort([np.einsum("lrc->lr", layers), np.einsum("lrc->lc", layers)], kind="stable")
 
+    @cached_property
+    def roots(self) -> "_Spectra":
+        """For `close_ceiling`. With so little padding, far offsets wrap round, but that only adds to a ceiling."""
+        bands = np.concatenate([self.ink.clip(low, low + _BAND) - low for low in range(0, self._full, _BAND)])
+        return _Spectra(np.sqrt(bands, dtype=np.float32), period=2 * math.ceil(5 / 8 * self.ink.shape[-1]))
+
+
+class _Spectra:
+    """Of a stack of square layers, padded to an even `period`. Each form is computed when it is first asked for."""
+
+    def __init__(self, layers: Layers, period: int, room: Spectrum | None = None) -> None:
+        self._layers, self._period, self._room = layers, period, room
+        self._spectra: dict[tuple[int, int], Spectrum] = {}
+
     def spectrum(self, *, swap: bool = False, conjugate: bool = False) -> Spectrum:
         """Each layer's spectrum, with row 0 repeated at the end: reversing the rows then negates their frequencies."""
         key = int(swap), int(conjugate)
         if key not in self._spectra:
-            count, side, _ = self._layers.shape
-            out = np.empty((count, 2 * side + 1, side + 1), np.complex64) if self._room is None else self._room[key]
+            shape = len(self._layers), self._period + 1, self._period // 2 + 1
+            out = np.empty(shape, np.complex64) if self._room is None else self._room[key]
             if conjugate:
                 np.conjugate(self.spectrum(swap=swap), out=out)
             elif swap:
@@ -75,10 +93,10 @@ class Searchable:
         return self._spectra[key]
 
 
-def _transform(layers: NDArray[np.bool_], out: Spectrum) -> None:
-    """Padding to twice the side keeps offsets from wrapping round. The padding's own rows need no transform."""
+def _transform(layers: Layers, out: Spectrum) -> None:
+    """The padding's own rows need no transform."""
     count, side, _ = layers.shape
-    padded = np.zeros((count, side, 2 * side), np.float32)
+    padded = np.zeros((count, side, out.shape[1] - 1), np.float32)
     padded[..., :side] = layers
     out[:, :side], out[:, side:] = fft.rfft(padded), 0
     out[:, :-1] = fft.fft(out[:, :-1], axis=1, overwrite_x=True)
@@ -103,6 +121,12 @@ def ceiling(source: Searchable, target: Searchable, turn: Turn = IDENTITY) -> fl
     return overlap_ratio(overlap, source.mass + target.mass)
 
 
+def close_ceiling(source: Searchable, target: Searchable, turn: Turn = IDENTITY) -> float:
+    """A closer ceiling, from a quick search of few layers: min(a, b) ≤ √a·√b, which is exact for black on white."""
+    most = _most(_correlate(source.roots, target.roots, turn))
+    return overlap_ratio(min(most, source.mass, target.mass), source.mass + target.mass)
+
+
 def best_match(source: Searchable, target: Searchable, turn: Turn = IDENTITY) -> Match:
     """The offset at which the turned source is most similar to the target.
 
@@ -111,6 +135,12 @@ def best_match(source: Searchable, target: Searchable, turn: Turn = IDENTITY) ->
     total = source.mass + target.mass
     if not (source.mass and target.mass):
         return Match(overlap_ratio(0, total), turn)
+    overlaps = _correlate(source.levels, target.levels, turn)
+    return Match(overlap_ratio(_most(overlaps), total), turn, overlaps)
+
+
+def _correlate(source: _Spectra, target: _Spectra, turn: Turn) -> NDArray[np.float32]:
+    """Σa·b over all layers, at every offset of the turned source."""
     # Correlation conjugates the source's spectrum. Reflecting the source in both axes conjugates it again, and
     # reflecting its rows reverses the spectrum's rows, so one transform serves all eight turns.
     spectrum = source.spectrum(swap=turn.swap, conjugate=not turn.flip_columns)
@@ -120,8 +150,7 @@ def best_match(source: Searchable, target: Searchable, turn: Turn = IDENTITY) ->
     product = spectrum[0] * onto[0]
     for layer in range(1, len(onto)):
         product += spectrum[layer] * onto[layer]
-    overlaps = fft.irfft2(product[:-1], overwrite_x=True)
-    return Match(overlap_ratio(_most(overlaps), total), turn, overlaps)
+    return np.asarray(fft.irfft2(product[:-1], overwrite_x=True))
 
 
 def _most(overlaps: NDArray[np.float32]) -> int:

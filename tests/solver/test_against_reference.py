@@ -8,7 +8,7 @@ from solver.asti.answers import option_similarities
 from solver.asti.induction import Induction
 from solver.vision.ink import TURNS
 from solver.vision.prepare import GREY_LEVELS, SIDE, Prepared, prepare
-from solver.vision.search import Searchable, best_match, ceiling
+from solver.vision.search import Searchable, best_match, ceiling, close_ceiling
 from tests.lab import drawn
 from tests.solver import reference
 
@@ -31,14 +31,11 @@ def assert_same_as_reference(item):
     slow, grid = reference.Reference(item), ASTI.grids["full"].plan[item.size]
     assert option_similarities(item, grid) == [slow.option_similarities(on) for on in grid]
 
-    ranked = [
+    fits = Induction(item).ranking(ASTI.setting(item.size))
+    assert [(fit.rule.transform.name, [(match.similarity, match.offset) for match in fit.matches]) for fit in fits] == [
         (rule.transform, [(float(one.similarity), one.offset) for one in rule.found])
         for rule in slow.rules(ASTI.setting(item.size))
     ]
-    for count in (6, len(ranked)):
-        fits = Induction(item).ranking(ASTI.setting(item.size), count)
-        found = [(fit.rule.transform.name, [(one.similarity, one.offset) for one in fit.matches]) for fit in fits]
-        assert found == ranked[:count]
 
 
 @settings(max_examples=40)
@@ -64,6 +61,7 @@ def test_the_search_is_exact_at_full_size_with_the_most_ink(turn):
 
 @settings(max_examples=50)
 @given(items(), st.sampled_from(TURNS))
-def test_no_match_exceeds_its_ceiling(item, turn):
+def test_no_match_exceeds_its_ceilings(item, turn):
     source, target = (Searchable(cell, item.full) for cell in item.cells[:2])
-    assert best_match(source, target, turn).similarity <= ceiling(source, target, turn)
+    for bound in (ceiling, close_ceiling):
+        assert best_match(source, target, turn).similarity <= bound(source, target, turn)
