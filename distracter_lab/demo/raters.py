@@ -57,9 +57,12 @@ def simulate_passes(rater: Membership, truths: Sequence[Truth], rng: np.random.G
             Code(rater=rater, option_id=truth.option_id, kind=truth.kind, initial=given, revision=new_revision())
         )
     changes = [change_for_code(rater.study, code, Layer.INITIAL, rater.user, "Simulated.") for code in codes]
+    earlier = Code.objects.counted(rater.study).values_list("option", "kind", "initial")
+    right = set(earlier) & {truth[:3] for truth in truths}
     for code, truth in zip(codes, truths, strict=True):
         code.negotiated = code.initial
-        if negotiates:
+        # Where an earlier rater was right too, there is nothing to discuss.
+        if negotiates and not (code.initial == truth.code and truth[:3] in right):
             persists = code.initial != truth.code and rng.random() > CONCEDE_RATE
             code.negotiated = code.initial if persists else truth.code
             code.rationale = f"I still read it as {code_name(code.initial)}." if persists else truth.reason

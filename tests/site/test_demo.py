@@ -68,4 +68,6 @@ def test_the_finished_demo_is_fully_coded_by_raters_who_came_closer(monkeypatch)
     assert all(one.correct or None not in (one.kind1, one.kind2) for one in final_codes(me.study))
     for percent, _ in headline_agreement(me.study).values():
         assert 0.65 < percent.initial.value < percent.negotiated.value
+    discussed = [unit for topic in negotiation.agenda(me.study) for unit in topic.units]
+    assert 0 < len(discussed) < len(load_units(me.study)) / 3
     assert "Rater 1 (simulated)" in client.get(f"{url}codes/all-layers.csv").text
