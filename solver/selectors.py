@@ -47,7 +47,8 @@ def failed_items(job: Job) -> dict[str, str]:
     return {payload["name"]: error for payload, error in parts}
 
 
-def type_shares(study: Study) -> TypeShares:
+def type_shares(study: Study, **option_filter: int) -> TypeShares:
     """Empty until the coding is final: before then, the model's errors would give raters' codes away."""
     rule = OverlapRule(study.overlap_rule)
-    return {(codes.item, codes.option): codes.shares(rule) for codes in final_codes(study)} if study.is_final else {}
+    final = final_codes(study, **option_filter) if study.is_final else []
+    return {(codes.item, codes.option): codes.shares(rule) for codes in final}

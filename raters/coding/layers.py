@@ -96,9 +96,9 @@ def find_unit(study: Study, kind: Kind, item_number: int, label: str) -> Unit | 
     return next((unit for unit in load_units(study, item__number=item_number, label=label) if unit.kind is kind), None)
 
 
-def final_codes(study: Study) -> list[OptionCodes]:
+def final_codes(study: Study, **option_filter: int | str) -> list[OptionCodes]:
     """What is settled so far. It is complete, and frozen, once the study is final."""
-    units = load_units(study)
+    units = load_units(study, **option_filter)
     return [
         OptionCodes(
             item=first.item,

@@ -157,12 +157,12 @@ def explanation(request: SignedInRequest, member: Membership, model: str, number
             account = chosen.explain(
                 item, chosen.setting(item.size, form.cleaned_data["on"] if form.is_bound else None)
             )
-            answer = account.answer
+            answer, shares = account.answer, selectors.type_shares(member.study, item__number=number)
             context |= {
                 "explanation": account,
                 "winner": next(iter(account.candidates), None),
                 "answer": answer,
                 "options": list(zip(account.options, answer.similarities, strict=True)),
-                "error_types": list(selectors.type_shares(member.study).get((item.name, answer.choice), ())),
+                "error_types": list(shares.get((item.name, answer.choice), ())),
             }
     return render(request, "solver/explanation.html", context)

@@ -50,10 +50,12 @@ def agenda(request: SignedInRequest, member: Membership) -> HttpResponse:
         rater: [unit for unit in units if negotiation.awaits(unit, rater, book)]
         for rater in member.study.members.raters()
     }
+    mine = waiting.get(member, [])
     context = {
         "topics": topics,
         "waiting": waiting,
-        "mine": waiting.get(member, []),
+        "mine": set(mine),
+        "my_next": next(iter(mine), None),
         "open_count": len(negotiation.left_to_rule(units)),
         "count": len(units),
     }
