@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 from collections.abc import Iterable
 from importlib import import_module
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -12,6 +13,8 @@ _django = get_wsgi_application()
 # All that is loaded by now lives for good, so the garbage collector need not walk it in the middle of a request.
 import_module(settings.ROOT_URLCONF)
 gc.freeze()
+# A save gives way at every query. By default, a thread that is busy with a report then keeps its turn for 5 ms.
+sys.setswitchinterval(0.0005)
 
 
 def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
