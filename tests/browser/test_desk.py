@@ -59,6 +59,7 @@ def test_a_rater_codes_flags_notes_undoes_and_resumes_by_keyboard(lab, desk):
     expect(desk.locator("#place")).to_have_text("Item 1 of 5, option e")
 
 
+@pytest.mark.standalone
 def test_touch_works_on_a_tablet_and_everything_fits(lab, page_of):
     page = open_desk(page_of(lab.in_coding().rater1, has_touch=True), lab)
     page.get_by_role("button", name="Option c").tap()
@@ -183,6 +184,7 @@ def violations(page):
     return [(one["id"], one["nodes"][0]["html"]) for one in Axe().run(page, options=WCAG).response["violations"]]
 
 
+@pytest.mark.standalone
 def test_the_desk_meets_wcag_aa(lab, desk):
     desk.keyboard.type("1u2")
     assert violations(desk) == []
@@ -193,6 +195,7 @@ def test_the_desk_meets_wcag_aa(lab, desk):
     assert violations(open_desk(desk, lab, 2)) == []
 
 
+@pytest.mark.standalone
 def test_the_other_pages_meet_wcag_aa(lab, page_of):
     page = page_of(add_results(lab.in_negotiation()).rater1)
     found = {}

@@ -128,6 +128,7 @@ def test_coders_see_no_results_until_the_coding_is_final():
         assert leaks(lab, member, [the_models_output, participants_choices]) == []
 
 
+@pytest.mark.standalone
 @pytest.mark.django_db
 @pytest.mark.parametrize(
     ("kind", "secret", "target", "attribute", "leak"),
