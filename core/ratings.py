@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from core.errors import UserError
-from core.tables import MISSING, Table, column_key, whole_number
+from core.tables import MISSING, SUMMARIES, Table, column_key, whole_number
 
 MAX_CATEGORIES = 200
 _LABELS = {"", "id", "item", "option", "unit", "subject", "set", "note", "comment", "remark"}
@@ -17,11 +17,13 @@ def read_ratings(table: Table, raters: Sequence[str] = ()) -> tuple[list[str], l
     if not table.rows:
         raise UserError(f"{table.name} has no ratings under its header.")
     wanted = set(map(column_key, raters))
-    chosen = [
-        (title, [_category(text) for text in table.cells(at)])
+    places = [
+        at
         for at, title in enumerate(table.header)
         if (column_key(title) in wanted if wanted else column_key(title).removesuffix("s") not in _LABELS)
     ]
+    end = _end_of_units(table, places)
+    chosen = [(table.header[at], [_category(text) for text in table.cells(at)][:end]) for at in places]
     # An empty column is no third rater, and must not cost two raters their Cohen's kappa.
     filled = [(title, column) for title, column in chosen if any(column)]
     chosen = filled if len(filled) >= 2 else chosen
@@ -33,6 +35,15 @@ def read_ratings(table: Table, raters: Sequence[str] = ()) -> tuple[list[str], l
     if len(users) > MAX_CATEGORIES:
         raise UserError(f"{table.name} has {len(users):,} different ratings. The limit is {MAX_CATEGORIES}.")
     return [title for title, _ in chosen], list(zip(*(column for _, column in chosen), strict=True))
+
+
+def _end_of_units(table: Table, raters: list[int]) -> int:
+    """Where any totals at the foot begin. Only labels are looked at, since "average" can be a rating."""
+    labels = [list(table.cells(at)) for at in range(len(table.header)) if at not in raters]
+    end = len(table.rows)
+    while end > 1 and any(column[end - 1].casefold().strip(" :") in SUMMARIES for column in labels):
+        end -= 1
+    return end
 
 
 def _check_all_are_raters(name: str, columns: list[tuple[str, Column]], users: Counter[str | None]) -> None:

@@ -16,6 +16,8 @@ from core.names import fold, listing
 from core.sheets import FORMULA, Row, Sheet, check_size, read_sheets
 
 UNDEFINED = "undefined"
+SUMMARIES = {"total", "totals", "sum", "mean", "average", "sd", "grand total"}
+"""Labels of rows that people add at the foot of a table."""
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "#null!", ".", "-", "–", "—", UNDEFINED})
 """How programs and people write "no value", in lower case."""
 

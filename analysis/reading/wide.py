@@ -12,9 +12,8 @@ from analysis.reading.values import is_missing, looks_like_choice, token
 from analysis.respondents import ItemKey
 from core.errors import UserError
 from core.names import fold, listing
-from core.tables import Table, column_key
+from core.tables import SUMMARIES, Table, column_key
 
-_SUMMARIES = {"total", "totals", "sum", "mean", "average", "sd", "grand total"}
 _KEY_ROWS = {"key", "answer key", "correct", "correct answer"}
 _SAMPLE = 200
 
@@ -92,7 +91,7 @@ def _without_other_rows(table: Table, item_columns: list[int], decisions: Decisi
     count = len(table.rows)
     dropped = set()
     for at in {*range(min(count, 2)), *range(max(count - 3, 0), count)}:
-        if {fold(table.rows[at][column]) for column in others} & (_SUMMARIES | _KEY_ROWS):
+        if {fold(table.rows[at][column]) for column in others} & (SUMMARIES | _KEY_ROWS):
             dropped.add(at)
     if not any(table.rows[-1][1:]) and 0 not in item_columns and count > 1:
         dropped.add(count - 1)

@@ -14,9 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    raters, ratings = read_ratings(open_table(args.table, args.raters), args.raters)
+    table = open_table(args.table, args.raters)
+    raters, ratings = read_ratings(table, args.raters)
     counts = Counts.of(ratings)
     print(f"Raters: {listing(raters, most=20)}.", file=sys.stderr)
+    for at in range(len(ratings), len(table.rows)):
+        print(f"{table.place(at)} holds totals, and is left out.", file=sys.stderr)
     if dropped := int((counts.raters < 2).sum()):
         print(
             f"Dropped {dropped} of {len(ratings)} units, which have fewer than two ratings. "

@@ -128,6 +128,12 @@ def test_the_command_prints_undefined_and_the_reason(tmp_path, capsys):
     assert ONE_CATEGORY in said
 
 
+def test_the_command_leaves_out_totals_and_says_so(tmp_path, capsys):
+    rows, said = command(tmp_path, capsys, "item,a,b\nmean,1,1\nx,2,2\nTotal:,3,3\nMean,1.5,1.5\n")
+    assert (rows["cohen_kappa"]["n"], "line 4 holds totals" in said) == ("2", True)
+    assert command(tmp_path, capsys, "a,b\ngood,good\naverage,average\n")[0]["cohen_kappa"]["n"] == "2"
+
+
 def test_the_command_passes_over_an_empty_column(tmp_path, capsys):
     assert command(tmp_path, capsys, "a,spare,b\n1,,1\n2,,2\n")[0]["cohen_kappa"]["estimate"] == "1.0"
 
