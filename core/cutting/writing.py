@@ -47,6 +47,10 @@ def likely_writing(ink: Ink, pieces: list[Piece]) -> set[Piece]:
     in_word &= (top < bottom.T + 1) & (bottom > top.T - 0.4 * height.T)
     for _ in range(3):
         is_writing |= in_word[:, is_writing].any(axis=1)
+    # Letters that have run together look like figures, but have words on both sides.
+    near = same_line & (height < 1.7 * height.T) & (np.maximum(left - right.T, left.T - right) < 6 * height.T)
+    before, after = ((near & side)[:, is_writing].sum(axis=1) for side in (left > left.T, left < left.T))
+    is_writing |= (before >= 3) & (after >= 3)
     return {piece for piece, flag in zip(small, is_writing, strict=True) if flag}
 
 

@@ -5,7 +5,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from core.cutting.detect import detect
 from core.cutting.layout import Order
+from core.cutting.pieces import Ink
 from core.cutting.scan import Scan
+from core.cutting.writing import likely_writing
 from core.images import read_image
 from tests.core.cutting.pages import is_cut_right, laid_out, printed, scanned
 from tests.lab import drawn
@@ -43,6 +45,15 @@ def test_a_frame_round_a_borderless_matrix_does_not_make_it_a_pattern(at):
     page = laid_out(true, "bare", "framed")
     ImageDraw.Draw(page).rectangle((330, 150, 1060, 880), outline=0, width=5)
     assert is_cut_right(cut(page, true)[0], true)
+
+
+def test_letters_that_have_run_together_are_no_figure():
+    true = replace(drawn()[3].item, name="C4")
+    scan = Scan(read_image(scanned(laid_out(true, "bare", "ruled", beside=True), 15), "scan"))
+    ink = Ink(scan.darkness, scan.noise)
+    heading = {piece for piece in ink.pieces if piece.box[3] < 120 and piece.height > 10}
+    assert any(piece.width > 1.6 * piece.height for piece in heading)
+    assert heading <= likely_writing(ink, ink.pieces)
 
 
 def test_labels_decide_the_order_and_an_order_that_contradicts_them_is_doubted():
