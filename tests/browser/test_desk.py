@@ -74,8 +74,12 @@ def test_touch_works_on_a_tablet_and_everything_fits(lab, page_of):
             expect(part).to_be_in_viewport(ratio=0.99)
 
 
-def test_the_compare_tool_changes_what_is_drawn(desk):
+def test_the_compare_tool_changes_what_is_drawn(lab, desk):
     desk.keyboard.press("ArrowDown")
+    # The shuffle can put a blank option first, and turning that changes nothing. The key has a figure.
+    item = lab.study.items.get(number=2)
+    for _ in range("abcdef".index(item.options.get(number=item.key).label)):
+        desk.keyboard.press("ArrowRight")
     drawn = set()
     for key in "cri+":
         desk.keyboard.press(key)
