@@ -50,7 +50,7 @@ def agenda(request: SignedInRequest, member: Membership) -> HttpResponse:
         rater: [unit for unit in units if negotiation.awaits(unit, rater, book)]
         for rater in member.study.members.raters()
     }
-    mine = waiting.get(member, [])
+    mine = waiting.get(member, []) if member.study.phase == Phase.NEGOTIATION else []
     context = {
         "topics": topics,
         "waiting": waiting,

@@ -229,3 +229,10 @@ def test_codes_for_another_booklet_are_refused_whole(lab):
     with pytest.raises(UserError, match="rows that the booklet lacks: Q1 option 1 and Q1 option 2"):
         import_text(lab.with_booklet(), "item,option,correct,kind1,kind2\nQ1,1,1,1,\nQ1,2,0,2,\n")
     assert lab.study.phase == Phase.SETUP
+
+
+def test_a_closed_negotiation_is_nobodys_turn(lab):
+    client = lab.in_negotiation().client(lab.rater1)
+    assert "your turn" in client.get(lab.url("negotiation/")).text
+    negotiation.close_negotiation(study=lab.study, by=lab.owner.user)
+    assert "your turn" not in client.get(lab.url("negotiation/")).text
