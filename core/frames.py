@@ -88,7 +88,7 @@ class _Outline:
         if right - left < _MIN_SPAN * picture.width or bottom - top < _MIN_SPAN * picture.height * 0.7:
             return None
         ink, values = ink[top:bottom, left:right], values[top:bottom, left:right]
-        across, down = _between(ink), _between(ink.T).T
+        across, down = between(ink), between(ink.T).T
         silhouette = across & down
         area = np.count_nonzero(silhouette)
         if area < _MIN_FULLNESS * ink.size or area < 0.96 * np.count_nonzero(across | down):
@@ -107,13 +107,13 @@ class _Outline:
         return Frame(self.shares, (x + left, y + top, x + right, y + bottom), inside[top:bottom, left:right])
 
 
-def _between(ink: Mask) -> Mask:
+def between(ink: Mask) -> Mask:
     """Each row, from its first ink to its last."""
     places = np.arange(ink.shape[1], dtype=np.int16)
     first = np.where(ink.any(axis=1), ink.argmax(axis=1), len(places)).astype(np.int16)
     last = (len(places) - ink[:, ::-1].argmax(axis=1)).astype(np.int16)
-    between: Mask = (places >= first[:, None]) & (places < last[:, None])
-    return between
+    spanned: Mask = (places >= first[:, None]) & (places < last[:, None])
+    return spanned
 
 
 def _stroke(values: NDArray[np.uint8]) -> int:

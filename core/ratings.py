@@ -39,7 +39,7 @@ def read_ratings(table: Table, raters: Sequence[str] = ()) -> tuple[list[str], l
 
 def _end_of_units(table: Table, raters: list[int]) -> int:
     """Where any totals at the foot begin. Only labels are looked at, since "average" can be a rating."""
-    labels = [list(table.cells(at)) for at in range(len(table.header)) if at not in raters]
+    labels = [table.cells(at) for at in range(len(table.header)) if at not in raters]
     end = len(table.rows)
     while end > 1 and any(column[end - 1].casefold().strip(" :") in SUMMARIES for column in labels):
         end -= 1

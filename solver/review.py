@@ -7,12 +7,11 @@ from functools import cached_property, partial
 from core.codebook import Kind
 from raters.booklets.selectors import booklet_digest
 from raters.coding.agreement import by_error_type
-from raters.coding.layers import Unit, load_units
+from raters.coding.layers import Unit, load_units, suggestions_of
 from raters.coding.models import Layer, Suggestion
 from raters.coding.statistics import Counts, Estimate, cohen_kappa, estimate, percent_agreement
 from raters.studies.models import Study
 from solver.coder.finding import STRONG
-from solver.selectors import suggestions_of
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from analysis.models import RespondentSet
 from core.codebook import OverlapRule
 from raters.coding.layers import final_codes
-from raters.coding.models import Suggestion
 from raters.jobs.attempts import Superseded
 from raters.jobs.models import Job, State
 from raters.studies.models import Study
@@ -30,10 +29,6 @@ def run_of(table: type[_Run], job_id: int | None) -> _Run:
 
 def is_from_an_older_model(respondents: RespondentSet) -> bool:
     return any(run.version != run.model.version for run in Run.objects.filter(respondent_set=respondents))
-
-
-def suggestions_of(study: Study) -> QuerySet[Suggestion]:
-    return Suggestion.objects.filter(option__item__study=study)
 
 
 def load_sweep(run: Run) -> Sweep:

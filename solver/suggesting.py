@@ -6,6 +6,7 @@ from django.utils import timezone
 from core.errors import UserError
 from core.names import listing
 from raters.booklets.selectors import booklet_digest, has_pictures, load_item, missing_keys, options_of
+from raters.coding.layers import suggestions_of
 from raters.coding.models import Suggestion
 from raters.jobs.attempts import Attempt
 from raters.jobs.models import ACTIVE, Job
@@ -14,7 +15,7 @@ from raters.studies.models import Study, User
 from raters.studies.services import record
 from solver.coder import VERSION, code_item
 from solver.models import CoderRun
-from solver.selectors import failed_items, run_of, suggestions_of
+from solver.selectors import failed_items, run_of
 
 _CHANGED = "The booklet or the model coder changed while it ran. Run it again."
 

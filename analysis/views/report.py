@@ -26,7 +26,7 @@ from analysis.stats.settings import Settings
 from core.errors import UserError
 from core.names import listing
 from raters.booklets.selectors import has_pictures
-from raters.coding.models import Suggestion
+from raters.coding.layers import suggestions_of
 from raters.studies import web
 from raters.studies.access import RESULTS, SignedInRequest, require, study_view
 from raters.studies.models import Membership
@@ -52,8 +52,7 @@ def report(request: SignedInRequest, member: Membership, section: str = "results
         "section": section,
         "analyses": member.study.analyses.select_related("saved_by"),
         "may_run_coder": member.is_owner and member.sees_suggestions and has_pictures(member.study),
-        "has_suggestions": member.sees_suggestions
-        and Suggestion.objects.filter(option__item__study=member.study).exists(),
+        "has_suggestions": member.sees_suggestions and suggestions_of(member.study).exists(),
     }
     try:
         inputs = reports.Inputs(member, on_suggestions=form.wants_suggestions)

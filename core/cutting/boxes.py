@@ -5,7 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.cutting.blocks import Block, Reader
-from core.cutting.layout import Layout, Order, Point, Rect, alike, around, extent, grown, holds, hull, middle, shifted
+from core.cutting.layout import (
+    Layout,
+    Order,
+    Point,
+    Rect,
+    alike,
+    around,
+    encloses,
+    extent,
+    grown,
+    holds,
+    hull,
+    middle,
+    shifted,
+)
 from core.cutting.outlines import Frames
 from core.cutting.pieces import Ink, Piece, whole
 from core.cutting.writing import Labels, find_labels
@@ -155,11 +169,7 @@ def _reach(boxes: list[Rect], figures: list[Piece]) -> np.ndarray:
 
 def _held(box: Rect, figures: list[Piece]) -> Rect | None:
     near = grown(box, 0.15 * extent(box)[0])
-    inside: list[Rect] = [
-        piece.box
-        for piece in figures
-        if holds(box, piece.middle) and holds(near, piece.box[:2]) and holds(near, piece.box[2:])
-    ]
+    inside: list[Rect] = [piece.box for piece in figures if holds(box, piece.middle) and encloses(near, piece.box)]
     return hull(inside) if inside else None
 
 

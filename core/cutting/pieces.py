@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from core.cutting.layout import Point, Rect, area, encloses, extent, middle
-from core.frames import Box, Mask, region
+from core.frames import Box, Mask, between, region
 
 _FAINTEST = 22
 _MOST_PIECES = 2500
@@ -48,7 +48,7 @@ class Piece:
     @cached_property
     def spans(self) -> tuple[Mask, Mask]:
         """What lies between its first and last ink along each row, and along each column."""
-        return _between(self.mask), _between(self.mask.T).T
+        return between(self.mask), between(self.mask.T).T
 
     @cached_property
     def is_curly(self) -> bool:
@@ -145,10 +145,6 @@ def exact_bounds(darkness: NDArray[np.uint8], box: Box, how: Callable[..., Any] 
 
 def whole(box: Rect) -> Box:
     return round(box[0]), round(box[1]), round(box[2]), round(box[3])
-
-
-def _between(mask: Mask) -> Mask:
-    return np.asarray(np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1])
 
 
 def _strongest_near(values: NDArray[np.uint8]) -> NDArray[np.uint8]:

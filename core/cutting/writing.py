@@ -18,10 +18,8 @@ _LEGIBLE = 0.4
 
 @dataclass(frozen=True)
 class Labels:
-    marks: list[Piece]
-    """One for each box, in the boxes' order."""
     boxes: list[Rect]
-    """Each mark with its brackets, stop or second digit."""
+    """Each box's mark, in the boxes' order, with its brackets, stop or second digit."""
     order: Order | None
     """None if both readings are about as good."""
 
@@ -42,13 +40,14 @@ def likely_writing(ink: Ink, pieces: list[Piece]) -> set[Piece]:
     same_column = np.abs(left + right - left.T - right.T) < 0.7 * height.T
     is_writing |= np.isin(np.arange(len(small)), _series(small, same_height & could_be, same_line | same_column))
     is_writing |= could_be & (same_height & (same_line | same_column))[:, is_writing].any(axis=1)
-    in_word = (np.maximum(left - right.T, left.T - right) < 0.7 * height.T) & (height < 1.7 * height.T)
+    gap, not_too_tall = np.maximum(left - right.T, left.T - right), height < 1.7 * height.T
+    in_word = not_too_tall & (gap < 0.7 * height.T)
     in_word &= could_be[:, None] | (height < 1.05 * height.T)
     in_word &= (top < bottom.T + 1) & (bottom > top.T - 0.4 * height.T)
     for _ in range(3):
         is_writing |= in_word[:, is_writing].any(axis=1)
     # Letters that have run together look like figures, but have words on both sides.
-    near = same_line & (height < 1.7 * height.T) & (np.maximum(left - right.T, left.T - right) < 6 * height.T)
+    near = same_line & not_too_tall & (gap < 6 * height.T)
     before, after = ((near & side)[:, is_writing].sum(axis=1) for side in (left > left.T, left < left.T))
     is_writing |= (before >= 3) & (after >= 3)
     return {piece for piece, flag in zip(small, is_writing, strict=True) if flag}
@@ -96,9 +95,7 @@ def find_labels(ink: Ink, boxes: list[Rect], slack: float = 0) -> Labels | None:
     if best < _LEGIBLE + 0.2 * (len(boxes) == 3):
         return None
     is_clear = best - min(scores.values()) > 0.1
-    return Labels(
-        family, [_word(ink, mark) for mark in family], max(scores, key=scores.__getitem__) if is_clear else None
-    )
+    return Labels([_word(ink, mark) for mark in family], max(scores, key=scores.__getitem__) if is_clear else None)
 
 
 def _word(ink: Ink, mark: Piece) -> Rect:

@@ -47,10 +47,6 @@ class Codebook:
         return [self.entries[code] for code in CODES[kind]]
 
 
-def standard_codebook() -> Codebook:
-    return Codebook(1, dict(_STANDARD))
-
-
 def codebook_of(study: Study) -> Codebook:
     version, entries = 1, dict(_STANDARD)
     for version, code, wording, example in study.rewordings.values_list("version", "criterion", "wording", "example"):

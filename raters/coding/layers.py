@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from statistics import multimode
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from core.codebook import NONE, ErrorType, Kind
 from core.codes import OptionCodes
 from raters.booklets.selectors import options_of
@@ -112,9 +114,13 @@ def final_codes(study: Study, **option_filter: int | str) -> list[OptionCodes]:
     ]
 
 
+def suggestions_of(study: Study) -> QuerySet[Suggestion]:
+    return Suggestion.objects.filter(option__item__study=study)
+
+
 def suggested_codes(study: Study) -> list[OptionCodes] | None:
     """The model coder's codes, or None if it has made none. Callers check `sees_suggestions`."""
-    rows = Suggestion.objects.filter(option__item__study=study).values_list("option", "kind", "criterion")
+    rows = suggestions_of(study).values_list("option", "kind", "criterion")
     codes = {(option, kind): criterion for option, kind, criterion in rows}
     if not codes:
         return None

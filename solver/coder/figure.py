@@ -8,7 +8,7 @@ from scipy import ndimage
 
 from core.frames import Mask
 from solver.coder.parts import TOUCHING, Part, enclosed, find_parts
-from solver.vision.ink import Ink, spread, subtract
+from solver.vision.ink import Ink, shrink, spread, subtract
 
 SIDE, MARGIN, FULL = 128, 3, 255
 INSIDE = np.s_[2 * MARGIN : -2 * MARGIN, 2 * MARGIN : -2 * MARGIN]
@@ -24,11 +24,6 @@ _POINTS = 400
 
 Points = NDArray[np.complex64]
 """Across + down·i, in pixels."""
-
-
-def shrink(ink: Ink, pixels: int = 1) -> Ink:
-    """Grey erosion, the opposite of `spread`."""
-    return ~spread(~ink, pixels)
 
 
 class Figure:

@@ -8,11 +8,12 @@ from PIL.Image import Image, Resampling
 from solver.coder.figure import DARK, FULL, MARGIN, SIDE, Figure
 from solver.vision.ground import lift_figures
 from solver.vision.ink import Ink
-from solver.vision.prepare import align
+from solver.vision.prepare import align_lifted
 
 
 def see(cells: Sequence[Image], options: Sequence[Image]) -> tuple[list[Figure], list[Figure]]:
-    aligned, lifted = align(cells, options, SIDE - 2 * MARGIN), lift_figures(cells, options)
+    lifted = lift_figures(cells, options)
+    aligned = align_lifted(*lifted, SIDE - 2 * MARGIN)
     return [*map(_on_its_ground, aligned.cells, lifted[0])], [*map(_on_its_ground, aligned.options, lifted[1])]
 
 

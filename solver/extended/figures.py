@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from core.frames import Mask
-from solver.vision.ink import Ink, spread
+from solver.vision.ink import Ink, shrink, spread
 
 Floats = NDArray[np.floating[Any]]
 
@@ -31,7 +31,7 @@ _SMOOTHING = ndimage.convolve1d(np.eye(ANGLES, dtype=np.float32), [1 / 8, 1 / 4,
 def marked(picture: Ink) -> Mask:
     """Strokes and fills, however pale, without the blur round them."""
     ink = picture.max(axis=0)
-    most, least = spread(ink), 255 - spread(255 - ink)
+    most, least = spread(ink), shrink(ink)
     flat = (least > _PALEST) & (least > most // 2)
     return np.asarray((ink > _PALEST) & (ink > most // 2) | spread(flat.view(np.uint8)).view(bool))
 

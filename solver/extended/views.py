@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solver.extended.figures import SIDE, Figure, Part
-from solver.vision.ink import Ink, similarity, spread, subtract
+from solver.vision.ink import Ink, shrink, similarity, spread, subtract
 
 _MOST_LAYERS = 4
 _SAME_KIND = 0.22
@@ -103,8 +103,7 @@ def _kinds(figures: list[Figure], known: int) -> Iterator[tuple[str, list[Ink]]]
 def _colours(figures: list[Figure], known: int) -> Iterator[tuple[str, list[Ink]]]:
     """A layer for each colour or grey that fills some of the cells."""
     stack = np.array([figure.picture for figure in figures])
-    most = spread(stack)
-    is_flat = (most - (255 - spread(255 - stack))).max(axis=1) < _SAME_COLOUR // 2
+    is_flat = (spread(stack) - shrink(stack)).max(axis=1) < _SAME_COLOUR // 2
     samples = np.moveaxis(stack[:known], 1, -1)[(is_flat & [figure.marks for figure in figures])[:known]][::3].astype(
         np.int16
     )

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from raters.booklets.selectors import has_pictures, items_of, load_item
+from raters.coding.layers import suggestions_of
 from raters.jobs.models import State
 from raters.studies.access import OWNER, SUGGESTIONS, SignedInRequest, require, study_view
 from raters.studies.models import Membership
 from solver.coder import code_item
 from solver.coder.figure import FULL
 from solver.review import Review
-from solver.selectors import suggestions_of
 from solver.suggesting import start_coder
 from solver.vision.ink import to_image
 

@@ -9,10 +9,10 @@ from django.shortcuts import render
 from analysis.forms import SettingsForm, query_for
 from analysis.reports import Inputs
 from core.errors import UserError
+from raters.coding.layers import suggestions_of
 from raters.studies.access import RESULTS, SignedInRequest, require, study_view
 from raters.studies.models import Membership
 from raters.studies.web import csv_download
-from solver.selectors import suggestions_of
 from solver.study_fit import COLUMNS, StudyFit
 
 

@@ -108,6 +108,11 @@ def spread(ink: Ink, pixels: int = 1) -> Ink:
     return ink
 
 
+def shrink(ink: Ink, pixels: int = 1) -> Ink:
+    """Grey erosion, the opposite of `spread`."""
+    return ~spread(~ink, pixels)
+
+
 def to_image(ink: Ink, full: int) -> Image.Image:
     """Ink on white paper, for people to look at."""
     bands = [Image.fromarray((255 - band.astype(np.uint16) * 255 // full).astype(np.uint8)) for band in ink]

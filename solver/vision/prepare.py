@@ -53,7 +53,11 @@ def prepare(cells: Sequence[Image.Image], options: Sequence[Image.Image], side: 
 
 def align(cells: Sequence[Image.Image], options: Sequence[Image.Image], side: int, bolder: float = 0) -> Prepared:
     """Every option is treated alike, and the result does not depend on their order. Full ink is 255."""
-    cells, options = lift_figures(cells, options)
+    return align_lifted(*lift_figures(cells, options), side, bolder)
+
+
+def align_lifted(cells: list[Image.Image], options: list[Image.Image], side: int, bolder: float = 0) -> Prepared:
+    """As `align`, for a caller that has already used `lift_figures`."""
     stack = _figures_alone(_on_one_canvas(cells, options))
     known, offered = stack[: len(cells)], stack[len(cells) :]
     fit = register(known, offered, same_canvas=len({image.size for image in (*cells, *options)}) == 1)
